@@ -1,0 +1,32 @@
+#!/usr/bin/env node
+import { readdirSync, readFileSync } from "node:fs";
+import { Command } from "commander";
+import { HorotoneError } from "../core/errors.js";
+import { packagePath } from "../core/package-path.js";
+
+const { version, description } = JSON.parse(readFileSync(packagePath("package.json"), "utf8")) as {
+  version: string;
+  description: string;
+};
+
+const program = new Command("horotone")
+  .version(version)
+  .description(description)
+  .option("--json", "Print the result as JSON")
+  .option("--home <folder>", "Folder that holds all local state (default: .horotone)")
+  .option("--config <file>", "JSON file of settings (default: horotone.config.json, if there is one)")
+  .configureHelp({ showGlobalOptions: true });
+
+// Each file of `commands` registers one command, and imports what is slow to load only when it runs.
+for (const file of readdirSync(new URL("commands", import.meta.url)).filter((name) => name.endsWith(".js"))) {
+  const { register } = (await import(`./commands/${file}`)) as { register: (program: Command) => void };
+  register(program);
+}
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof HorotoneError)) throw error;
+  process.stderr.write(`error: ${error.message}\n`);
+  process.exitCode = 1;
+}

@@ -1,0 +1,40 @@
+import { Option, type Command } from "commander";
+import type { z } from "zod";
+import { INPUT_KINDS, type InputKind, type InputPaths } from "../core/counts.js";
+import { describeSetting, flagName } from "./config.js";
+
+/** Gives a command a flag for each setting of the groups. Secrets get none, since others can read a command line. */
+export function withSettings(command: Command, ...groups: z.ZodObject[]): Command {
+  for (const [key, schema] of groups.flatMap((group) => Object.entries<z.ZodType>(group.shape))) {
+    const { type, description, default: preset, enum: choices, secret } = describeSetting(schema);
+    if (secret === true) continue;
+    const value =
+      type === "boolean"
+        ? "[true|false]"
+        : `<${choices?.join("|") ?? (type === "array" ? "values..." : "value")}>`;
+    const shown = preset === undefined || type === "array" ? "" : ` (default: ${JSON.stringify(preset)})`;
+    command.addOption(new Option(`${flagName(key)} ${value}`, `${description}${shown}`));
+  }
+  return command;
+}
+
+const INPUT_HELP: Record<InputKind, string> = {
+  spins: "Radio spins: station, artist, title, and played_at or spins + days",
+  artistStations: "Artist stations: seed_artist, artist, title, and starts + completions or completed",
+  listens: "Listening logs: user, artist, and optionally title, plays, played_at",
+  stations: "Station catalogue: station, format",
+  artists: "Artist catalogue: artist, genres",
+  tracks: "Track catalogue: track_id, artist, title",
+};
+
+/** Gives a command the six input flags, each taking files, folders or globs. */
+export function withInputs(command: Command): Command {
+  for (const input of INPUT_KINDS) command.option(`${flagName(input)} <paths...>`, INPUT_HELP[input]);
+  return command;
+}
+
+export function inputsOf(flags: InputPaths): InputPaths {
+  return Object.fromEntries(
+    INPUT_KINDS.filter((input) => flags[input]).map((input) => [input, flags[input]]),
+  );
+}

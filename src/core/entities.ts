@@ -1,0 +1,66 @@
+import { KINDS, type EntityRef, type Kind, type RefText } from "./kinds.js";
+import type { Rows } from "./rows.js";
+
+/** What a frontend needs to draw a card, and what business rules read. */
+export interface EntityDetails {
+  /** Other spellings seen in the data. */
+  aliases?: string[];
+  /** Every genre that the catalogue lists, the primary one first. */
+  genres?: string[];
+  album?: string;
+  durationSeconds?: number;
+  artworkUrl?: string;
+  isrc?: string;
+  explicit?: boolean;
+  /** Upper-case country codes. Absent means everywhere. */
+  markets?: string[];
+  /** First and last day of availability, as `YYYY-MM-DD`. */
+  availableFrom?: string;
+  availableTo?: string;
+  /** The remaining columns of `--tracks` and `--artists`. */
+  attributes?: Record<string, string>;
+}
+
+/**
+ * A build's entities, in columns. Everywhere else an entity is its index here. They are sorted by kind and then
+ * by key (JavaScript's `<`), so breaking a tie by index breaks it by key.
+ */
+export interface Entities {
+  /** Entities of `KINDS[k]` run from `kindOffsets[k]` up to `kindOffsets[k + 1]`. */
+  kindOffsets: Uint32Array;
+  keys: string[];
+  names: string[];
+  /** Spins, starts and listens inside the window. A format or genre has the sum of its members. */
+  plays: Float64Array;
+  /** A row per entity: a track's artists, the lead first. Empty for other kinds. */
+  performers: Rows;
+  /** Versions of one song (live, remix, edit) share the index of the first of them. Others have their own. */
+  songs: Uint32Array;
+  details: (EntityDetails | null)[];
+}
+
+/** The registry of identities: every other key by which an entity is or was known, to its present key. */
+export type Registry = ReadonlyMap<RefText, string>;
+
+export function kindRange({ kindOffsets }: Entities, kind: Kind): { start: number; end: number } {
+  const at = KINDS.indexOf(kind);
+  return { start: kindOffsets[at], end: kindOffsets[at + 1] };
+}
+
+export function kindOf({ kindOffsets }: Entities, entity: number): Kind {
+  let at = KINDS.length - 1;
+  while (entity < kindOffsets[at]) at--;
+  return KINDS[at];
+}
+
+/** The entity with exactly this key, following no redirect. */
+export function findEntity(entities: Entities, { kind, key }: EntityRef): number | undefined {
+  let { start, end } = kindRange(entities, kind);
+  while (start < end) {
+    const middle = (start + end) >>> 1;
+    if (entities.keys[middle] === key) return middle;
+    if (entities.keys[middle] < key) start = middle + 1;
+    else end = middle;
+  }
+  return undefined;
+}

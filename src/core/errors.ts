@@ -1,0 +1,30 @@
+export type ErrorCode =
+  | "BAD_USER_INPUT"
+  | "BAD_INPUT_FILE"
+  | "BAD_CONFIGURATION"
+  | "NO_LINKS"
+  | "UNAUTHENTICATED"
+  | "FORBIDDEN"
+  | "STALE_CURSOR"
+  | "QUERY_TOO_COSTLY"
+  | "NO_ACTIVE_BUILD"
+  | "UNKNOWN_BUILD"
+  | "BUILD_IN_PROGRESS"
+  | "BUILD_HELD_BACK"
+  | "BUILD_INVALID"
+  | "FORMAT_TOO_NEW"
+  | "MISSING_PREREQUISITE"
+  | "STORE_UNAVAILABLE";
+
+/** A failure whose message is written for the user, and is safe to show. Any other error is a bug. */
+export class HorotoneError extends Error {
+  override readonly name = "HorotoneError";
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}

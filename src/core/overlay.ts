@@ -1,0 +1,55 @@
+import type { EntityDetails } from "./entities.js";
+import type { Kind } from "./kinds.js";
+
+export interface ScoredEntity {
+  entity: number;
+  score: number;
+}
+
+/** An entity added since the build. It is numbered after the build's own, in the order of `Overlay.provisional`. */
+export interface ProvisionalEntity {
+  kind: Kind;
+  key: string;
+  name: string;
+  plays: number;
+  performers: number[];
+  details: EntityDetails | null;
+  vector: Float32Array;
+}
+
+export interface Pin {
+  entity: number;
+  /** Applies to lists seeded by this entity, or to every list if null. */
+  seed: number | null;
+  /** The place it takes, from 1. Null for a promotion, which multiplies its score by `boost` instead. */
+  position: number | null;
+  boost: number;
+}
+
+/** The editorial rules in force, resolved against one build. */
+export interface Overlay {
+  /** Never recommended. Holds a blocked artist's tracks too, and entities that were merged into others. */
+  blocked: Set<number>;
+  /** For a parent or seed, the entities that it must not lead to. Holds a blocked artist's tracks too. */
+  blockedPairs: Map<number, Set<number>>;
+  mergedInto: Map<number, number>;
+  names: Map<number, string>;
+  performers: Map<number, number[]>;
+  /** Links that editors added or that provisional entities brought, by parent. */
+  addedLinks: Map<number, ScoredEntity[]>;
+  pins: Pin[];
+  provisional: ProvisionalEntity[];
+}
+
+export function emptyOverlay(): Overlay {
+  return {
+    blocked: new Set(),
+    blockedPairs: new Map(),
+    mergedInto: new Map(),
+    names: new Map(),
+    performers: new Map(),
+    addedLinks: new Map(),
+    pins: [],
+    provisional: [],
+  };
+}

@@ -1,0 +1,63 @@
+import type { BuildEvidence, BuildRecord, Snapshot, StationEvidence } from "./build.js";
+import type { Embedding } from "./embedding.js";
+import type { Entities, Registry } from "./entities.js";
+import type { Links } from "./links.js";
+import type { Progress } from "./progress.js";
+import type { RankerModel } from "./ranker-model.js";
+
+/** All that a server polls. */
+export interface StoreState {
+  activeBuildId: string | null;
+  /** Rises with every editorial change. */
+  editorialRevision: number;
+}
+
+export interface ListenerPlay {
+  entity: number;
+  plays: number;
+  /** Epoch seconds, or 0 where the log has no dates. */
+  lastPlayedAt: number;
+}
+
+/** Reads of finished builds. Each batch read is one round trip, and answers its keys in order. */
+export interface BuildReader {
+  state(): Promise<StoreState>;
+  /** Finished builds, newest first. */
+  listBuilds(): Promise<BuildRecord[]>;
+  readRegistry(): Promise<Registry>;
+  readSnapshot(buildId: string): Promise<Snapshot>;
+  readPoints(buildId: string): Promise<{ entities: Entities; embedding: Embedding }>;
+  readEvidence(buildId: string): Promise<BuildEvidence>;
+  /** Null for an entity that has no station. */
+  readStations(buildId: string, parents: readonly number[]): Promise<(StationEvidence | null)[]>;
+  /** The properties on each link's relationship, or null where the pair has none. */
+  readLinkProperties(
+    buildId: string,
+    pairs: readonly { parent: number; child: number }[],
+  ): Promise<(Record<string, unknown> | null)[]>;
+  /** Null for an unknown listener. */
+  readListeners(buildId: string, keys: readonly string[]): Promise<(ListenerPlay[] | null)[]>;
+}
+
+/** Changes to builds. Only the holder of the build lock has one. */
+export interface BuildWriter {
+  /** Writes nodes, links and candidates beside the active build. Nothing serves them yet. */
+  writeGraph(buildId: string, evidence: BuildEvidence, progress: Progress): Promise<void>;
+  /** The link set, read from the relationships themselves. */
+  pullLinks(buildId: string, entityCount: number): Promise<Links>;
+  /** Puts the vectors on the nodes, stores what a server loads, checks the build and marks it finished. */
+  finish(
+    build: {
+      record: BuildRecord;
+      links: Links;
+      embedding: Embedding;
+      ranker: RankerModel;
+      registry: Registry;
+    },
+    progress: Progress,
+  ): Promise<void>;
+  /** Makes a finished build the active one, atomically. */
+  activate(buildId: string): Promise<void>;
+  /** Deletes all finished builds but the active one, the one active before it and the newest `keep`. Returns their ids. */
+  prune(keep: number): Promise<string[]>;
+}
