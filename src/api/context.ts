@@ -1,0 +1,71 @@
+import type { Access, Caller } from "../app/access.js";
+import type { Serving, View } from "../app/serving.js";
+import { HorotoneError } from "../core/errors.js";
+import type { AccessSettings } from "../core/settings/access.js";
+import type { BuildSettings } from "../core/settings/build.js";
+import type { ExperimentSettings } from "../core/settings/experiment.js";
+import type { ServerSettings } from "../core/settings/server.js";
+import type { Store } from "../store/open-store.js";
+
+export type ApiConfig = ServerSettings &
+  AccessSettings &
+  ExperimentSettings &
+  BuildSettings & { home: string };
+
+/** What all requests share. */
+export interface Services {
+  store: Store;
+  serving: Serving;
+  access: Access;
+  config: ApiConfig;
+}
+
+/** The state of one request. */
+export class Context {
+  readonly store: Store;
+  readonly serving: Serving;
+  readonly access: Access;
+  readonly config: ApiConfig;
+  /** The view that the request began with, so that it cannot mix builds. Undefined if no build is loaded. */
+  pinnedView: View | undefined;
+  private readonly made = new Map<unknown, unknown>();
+
+  constructor(
+    services: Services,
+    private readonly authorization?: string,
+  ) {
+    this.store = services.store;
+    this.serving = services.serving;
+    this.access = services.access;
+    this.config = services.config;
+    this.pinnedView = services.serving.loaded;
+  }
+
+  /** Throws NO_ACTIVE_BUILD or STORE_UNAVAILABLE if there is none. */
+  get view(): View {
+    return (this.pinnedView ??= this.serving.current());
+  }
+
+  /** For mutations: makes this server, and the rest of this request, see what was just written. */
+  async refresh(): Promise<void> {
+    await this.serving.refresh();
+    this.pinnedView = this.serving.loaded;
+  }
+
+  /** Calls `make` once per request and shares its result, such as a DataLoader. Pass a module-level function. */
+  once<Value>(make: (context: Context) => Value): Value {
+    if (!this.made.has(make)) this.made.set(make, make(this));
+    return this.made.get(make) as Value;
+  }
+
+  /** Who the bearer token names. Rejects with UNAUTHENTICATED if it is missing or not valid. */
+  caller(): Promise<Caller> {
+    return this.once(Context.verifyToken);
+  }
+
+  private static async verifyToken(this: void, { access, authorization }: Context): Promise<Caller> {
+    const token = /^Bearer +(\S+)$/i.exec(authorization ?? "")?.[1];
+    if (token) return access.verify(token);
+    throw new HorotoneError("UNAUTHENTICATED", "This needs a token: send `Authorization: Bearer TOKEN`.");
+  }
+}

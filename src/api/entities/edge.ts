@@ -1,0 +1,38 @@
+import { ObjectType } from "type-graphql";
+import type { View } from "../../app/serving.js";
+import { findEntity } from "../../core/entities.js";
+import { HorotoneError } from "../../core/errors.js";
+import { parseRef, refText } from "../../core/kinds.js";
+import { Getter } from "../getter.js";
+import { decodeCursor, encodeCursor } from "../relay/cursor.js";
+
+/** The base of an edge to an entity, in a list sorted by `sortValue` and then by key. A subclass adds `node`. */
+@ObjectType({ simpleResolvers: true })
+export abstract class EntityEdge {
+  constructor(
+    readonly view: View,
+    readonly entity: number,
+    readonly sortValue: number,
+  ) {}
+
+  @Getter(() => String, { description: "Pass it as `after` to continue from here, within the same build." })
+  get cursor(): string {
+    const { graph, snapshot } = this.view;
+    const key = refText({ kind: graph.kind(this.entity), key: graph.key(this.entity) });
+    return encodeCursor(snapshot.build.id, { value: this.sortValue, key });
+  }
+}
+
+/** The sort value and entity of the `EntityEdge` that made a cursor. Undefined for the first page. */
+export function entityAfter(
+  { graph, snapshot }: View,
+  after: string | null | undefined,
+): { value: number; entity: number } | undefined {
+  const position = decodeCursor(snapshot.build.id, after);
+  if (!position) return undefined;
+  const ref = parseRef(position.key);
+  // The exact key comes first: following a merge made since would move the place in the list.
+  const entity = ref && (findEntity(snapshot.entities, ref) ?? graph.find(ref));
+  if (entity !== undefined) return { value: position.value, entity };
+  throw new HorotoneError("STALE_CURSOR", "This cursor's item is gone. Start again from the first page.");
+}

@@ -1,0 +1,27 @@
+import type { View } from "../../app/serving.js";
+import { HorotoneError } from "../../core/errors.js";
+import { KINDS, type EntityRef } from "../../core/kinds.js";
+import { parseId } from "../relay/node.js";
+
+/** Undefined if `id` is not the id of an entity. */
+export function refOfId(id: string): EntityRef | undefined {
+  const parsed = parseId(id);
+  const kind = KINDS.find((name) => name === parsed?.type);
+  return parsed && kind && { kind, key: parsed.key };
+}
+
+/** The entity that an id names today, through redirects and merges. */
+export function findById({ graph }: View, id: string): number | undefined {
+  const ref = refOfId(id);
+  return ref && graph.find(ref);
+}
+
+/** Like `findById`, but refuses an unknown id, naming the argument. */
+export function requireById(view: View, id: string, argument: string): number {
+  const entity = findById(view, id);
+  if (entity !== undefined) return entity;
+  throw new HorotoneError(
+    "BAD_USER_INPUT",
+    `\`${argument}\` is not the id of an entity: ${JSON.stringify(id)}.`,
+  );
+}
