@@ -1,13 +1,36 @@
 import type { Snapshot } from "./build.js";
+import { cached } from "./cached.js";
 import { vectorOf } from "./embedding.js";
 import { findEntity, kindOf, type EntityDetails } from "./entities.js";
 import { refText, type EntityRef, type Kind } from "./kinds.js";
 import { emptyOverlay, type Overlay, type ProvisionalEntity, type ScoredEntity } from "./overlay.js";
-import { rowOf, transpose } from "./rows.js";
+import { rowOf, transpose, type Rows } from "./rows.js";
 
 export type GraphData = Pick<Snapshot, "entities" | "links" | "embedding" | "registry">;
 
 const parentRows = new WeakMap<GraphData["links"], ReturnType<typeof transpose>>();
+const trackRows = new WeakMap<Rows, Rows>();
+
+function byChild(addedLinks: Overlay["addedLinks"]): Map<number, ScoredEntity[]> {
+  const parents = new Map<number, ScoredEntity[]>();
+  for (const [parent, links] of addedLinks) {
+    for (const { entity, score } of links) cached(parents, entity, () => []).push({ entity: parent, score });
+  }
+  return parents;
+}
+
+/** The tracks whose performers come from the overlay and not from the build. */
+function amendedTracksByArtist(
+  { provisional, performers }: Overlay,
+  builtCount: number,
+): Map<number, number[]> {
+  const added = provisional.map((entity, at) => [builtCount + at, entity.performers] as const);
+  const tracks = new Map<number, number[]>();
+  for (const [track, artists] of new Map([...added, ...performers])) {
+    for (const artist of artists) cached(tracks, artist, () => []).push(track);
+  }
+  return tracks;
+}
 
 function bestFirst(a: ScoredEntity, b: ScoredEntity): number {
   return b.score - a.score || a.entity - b.entity;
@@ -17,6 +40,8 @@ function bestFirst(a: ScoredEntity, b: ScoredEntity): number {
 export class Graph {
   /** The number of entities in the build itself. Provisional ones follow them. */
   readonly builtCount: number;
+  private addedParents?: Map<number, ScoredEntity[]>;
+  private amendedTracks?: Map<number, number[]>;
 
   constructor(
     readonly data: GraphData,
@@ -36,12 +61,17 @@ export class Graph {
   /** The entity that a key names today, through redirects and merges. */
   find(ref: EntityRef): number | undefined {
     const { entities, registry } = this.data;
+    const text = refText(ref);
     const entity =
       findEntity(entities, ref) ??
-      findEntity(entities, { ...ref, key: registry.get(refText(ref)) ?? ref.key });
-    if (entity !== undefined) return this.overlay.mergedInto.get(entity) ?? entity;
-    const added = this.overlay.provisional.findIndex(({ kind, key }) => kind === ref.kind && key === ref.key);
-    return added < 0 ? undefined : this.builtCount + added;
+      findEntity(entities, { kind: ref.kind, key: registry.get(text) ?? ref.key }) ??
+      this.overlay.addedKeys.get(text);
+    return entity === undefined ? undefined : this.survivor(entity);
+  }
+
+  /** The entity itself, or the one that it was merged into. */
+  survivor(entity: number): number {
+    return this.overlay.mergedInto.get(entity) ?? entity;
   }
 
   kind(entity: number): Kind {
@@ -63,7 +93,12 @@ export class Graph {
   }
 
   details(entity: number): EntityDetails | null {
-    return this.provisional(entity)?.details ?? this.data.entities.details[entity] ?? null;
+    return (
+      this.overlay.details.get(entity) ??
+      this.provisional(entity)?.details ??
+      this.data.entities.details[entity] ??
+      null
+    );
   }
 
   song(entity: number): number {
@@ -85,26 +120,40 @@ export class Graph {
   /** The links from `parent`, best first. */
   children(parent: number): ScoredEntity[] {
     const { offsets, items, scores } = this.data.links;
+    const { addedLinks, removedLinks, mergedInto } = this.overlay;
     const found: ScoredEntity[] = [];
-    for (let at = offsets[parent]; at < offsets[parent + 1]; at++)
-      found.push({ entity: items[at], score: scores[at] });
-    const added = this.overlay.addedLinks.get(parent);
-    return added ? [...found, ...added].sort(bestFirst) : found;
+    for (const member of this.members(parent)) {
+      const removed = removedLinks.get(member);
+      for (let at = offsets[member]; at < offsets[member + 1]; at++) {
+        if (!removed?.has(items[at])) found.push({ entity: items[at], score: scores[at] });
+      }
+    }
+    const added = addedLinks.get(parent);
+    return added || mergedInto.size > 0 ? this.distinct(found.concat(added ?? []), parent) : found;
   }
 
   /** The links to `child`, best first. */
   parents(child: number): ScoredEntity[] {
     const { links } = this.data;
-    if (!parentRows.has(links)) parentRows.set(links, transpose(links, this.builtCount));
-    const { offsets, items, positions } = parentRows.get(links)!;
+    const { offsets, items, positions } = cached(parentRows, links, () => transpose(links, this.builtCount));
     const found: ScoredEntity[] = [];
-    for (let at = offsets[child]; at < offsets[child + 1]; at++) {
-      found.push({ entity: items[at], score: links.scores[positions[at]] });
+    for (const member of this.members(child)) {
+      for (let at = offsets[member]; at < offsets[member + 1]; at++) {
+        if (this.overlay.removedLinks.get(items[at])?.has(member)) continue;
+        found.push({ entity: items[at], score: links.scores[positions[at]] });
+      }
     }
-    for (const [parent, added] of this.overlay.addedLinks) {
-      for (const { entity, score } of added) if (entity === child) found.push({ entity: parent, score });
-    }
-    return found.sort(bestFirst);
+    this.addedParents ??= byChild(this.overlay.addedLinks);
+    return this.distinct(found.concat(this.addedParents.get(child) ?? []), child);
+  }
+
+  /** The tracks that `artist` performs, as lead or guest. */
+  tracksBy(artist: number): number[] {
+    const { performers } = this.data.entities;
+    const built = cached(trackRows, performers, () => transpose(performers, this.builtCount));
+    this.amendedTracks ??= amendedTracksByArtist(this.overlay, this.builtCount);
+    const unamended = [...rowOf(built, artist)].filter((track) => !this.overlay.performers.has(track));
+    return unamended.concat(this.amendedTracks.get(artist) ?? []);
   }
 
   /** Whether `entity` must not be recommended, at all or from any of `seeds`. */
@@ -114,5 +163,19 @@ export class Graph {
       blocked.has(entity) ||
       (blockedPairs.size > 0 && seeds.some((seed) => blockedPairs.get(seed)?.has(entity)))
     );
+  }
+
+  /** The entity and those merged into it. */
+  private members(entity: number): number[] {
+    return [entity, ...(this.overlay.absorbed.get(entity) ?? [])];
+  }
+
+  /** Best first, with merges followed, each entity once at its best score, and no link from `self` to itself. */
+  private distinct(links: ScoredEntity[], self: number): ScoredEntity[] {
+    const seen = new Set([self]);
+    return links
+      .map(({ entity, score }) => ({ entity: this.survivor(entity), score }))
+      .sort(bestFirst)
+      .filter(({ entity }) => !seen.has(entity) && seen.add(entity));
   }
 }

@@ -1,5 +1,5 @@
 import type { EntityDetails } from "./entities.js";
-import type { Kind } from "./kinds.js";
+import type { Kind, RefText } from "./kinds.js";
 
 export interface ScoredEntity {
   entity: number;
@@ -33,10 +33,18 @@ export interface Overlay {
   /** For a parent or seed, the entities that it must not lead to. Holds a blocked artist's tracks too. */
   blockedPairs: Map<number, Set<number>>;
   mergedInto: Map<number, number>;
+  /** The reverse of `mergedInto`. */
+  absorbed: Map<number, number[]>;
+  /** The keys of added entities, whether they are still provisional or the build has taken them over. */
+  addedKeys: Map<RefText, number>;
   names: Map<number, string>;
+  details: Map<number, EntityDetails>;
   performers: Map<number, number[]>;
   /** Links that editors added or that provisional entities brought, by parent. */
   addedLinks: Map<number, ScoredEntity[]>;
+  /** Genre → artist links that a corrected genre replaces, by parent. */
+  removedLinks: Map<number, Set<number>>;
+  /** Oldest first. None is of a blocked entity. */
   pins: Pin[];
   provisional: ProvisionalEntity[];
 }
@@ -46,9 +54,13 @@ export function emptyOverlay(): Overlay {
     blocked: new Set(),
     blockedPairs: new Map(),
     mergedInto: new Map(),
+    absorbed: new Map(),
+    addedKeys: new Map(),
     names: new Map(),
+    details: new Map(),
     performers: new Map(),
     addedLinks: new Map(),
+    removedLinks: new Map(),
     pins: [],
     provisional: [],
   };
