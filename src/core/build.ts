@@ -23,6 +23,8 @@ export interface BuildRecord {
   createdAt: string;
   /** `train` copies the links of the build that it is based on. */
   origin: "build" | "train";
+  /** Built from the bundled sample, whose plays are simulated. */
+  sample: boolean;
   /** The build that was active when this one began. */
   basedOn: string | null;
   settings: BuildSettings;

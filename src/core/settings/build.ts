@@ -5,6 +5,7 @@ import { paperRankingSettings, rankingSettings } from "./ranking.js";
 import { paperTrainingSettings, trainingSettings } from "./training.js";
 
 export const releaseSettings = z.object({
+  warmStart: z.boolean().default(true).describe("Start a build from the active build's vectors"),
   maxLinkLoss: z
     .number()
     .min(0)

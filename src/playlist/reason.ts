@@ -1,0 +1,54 @@
+import type { Graph } from "../core/graph.js";
+import type { Contribution } from "../core/recommender.js";
+import type { Candidate } from "./select.js";
+
+export function label(graph: Graph, entity: number): string {
+  return graph.kind(entity) === "Track" ? `“${graph.name(entity)}”` : graph.name(entity);
+}
+
+function directly(graph: Graph, seed: number): string {
+  const name = graph.name(seed);
+  switch (graph.kind(seed)) {
+    case "Station":
+      return `in rotation on ${name}`;
+    case "Artist":
+      return `does well with listeners of ${name}`;
+    default:
+      return `listed under ${name}`;
+  }
+}
+
+/** One contribution in words, telling a stored link from a path and from mere closeness. */
+export function contributionText(graph: Graph, { seed, basis, via, amount }: Contribution): string {
+  if (basis === "popularity") return "Popular in the catalogue";
+  const name = label(graph, seed);
+  if (amount < 0) return `Held back by its tie to ${name}`;
+  switch (basis) {
+    case "link":
+      return `Directly linked: ${directly(graph, seed)}`;
+    case "path":
+      return via !== undefined && graph.kind(via) === "Station"
+        ? `Plays on ${graph.name(via)}, which is tied to ${name}`
+        : `Linked to ${name} through ${via === undefined ? "other entities" : label(graph, via)}`;
+    case "evidence":
+      return `Often played along with ${name}`;
+    case "closeness":
+      return `Close to ${name} in the embedding`;
+    case "factors":
+      return `Similar to ${name} by matrix factorisation`;
+  }
+}
+
+/** Why an item is on a list, in one sentence. */
+export function reasonText(graph: Graph, item: Candidate, contributions: readonly Contribution[]): string {
+  if (item.pinnedAt !== undefined) return "Pinned by an editor.";
+  if (item.fallback || contributions.length === 0)
+    return "Fallback: nothing ties it to the seeds, so it is ranked by popularity.";
+  const [main] = contributions;
+  const others = new Set(
+    contributions.filter(({ seed, amount }) => seed !== main.seed && amount > 0).map(({ seed }) => seed),
+  ).size;
+  const support =
+    others === 0 ? "" : `, with support from ${others} other ${others === 1 ? "seed" : "seeds"}`;
+  return `${item.boost === undefined ? "" : "Promoted by an editor. "}${contributionText(graph, main)}${support}.`;
+}

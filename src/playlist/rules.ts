@@ -1,0 +1,126 @@
+import type { Graph } from "../core/graph.js";
+import type { Seed } from "../core/recommender.js";
+import { rowOf, transpose, type Rows } from "../core/rows.js";
+
+/** What a caller asks of one list. Entities are indexes into the graph. */
+export interface BusinessRules {
+  /** Most tracks that credit one artist, as lead or as guest. */
+  maxPerArtist?: number;
+  /** Fewest tracks between two that share an artist. */
+  artistSpacing?: number;
+  oneVersionPerSong: boolean;
+  recentlyPlayed: readonly number[];
+  excludeSeedArtists: boolean;
+  allowExplicit: boolean;
+  /** An upper-case country code. */
+  market?: string;
+  /** The day, as `YYYY-MM-DD`, on which a track must be available. */
+  availableOn: string;
+  /** An artist stands for its tracks too; a genre, station or format for all that it links to. */
+  allow?: readonly number[];
+  deny: readonly number[];
+}
+
+/** Everything that can take an item off a list, in the order in which it is checked. */
+export const RULE_NAMES = [
+  "blocked",
+  "deny",
+  "allow",
+  "recentlyPlayed",
+  "seed",
+  "excludeSeedArtists",
+  "explicit",
+  "market",
+  "availability",
+  "oneVersionPerSong",
+  "maxPerArtist",
+  "artistSpacing",
+] as const;
+export type RuleName = (typeof RULE_NAMES)[number];
+
+export function defaultRules(today: string): BusinessRules {
+  return {
+    oneVersionPerSong: true,
+    recentlyPlayed: [],
+    excludeSeedArtists: false,
+    allowExplicit: true,
+    availableOn: today,
+    deny: [],
+  };
+}
+
+/** The entities named, with all that a format, station or genre among them links to. */
+function withMembers(graph: Graph, named: readonly number[]): Set<number> {
+  const members = new Set(named);
+  for (const entity of members) {
+    const kind = graph.kind(entity);
+    if (kind === "Artist" || kind === "Track") continue;
+    for (const child of graph.children(entity)) members.add(child.entity);
+  }
+  return members;
+}
+
+const tracksByArtist = new WeakMap<Rows, Rows>();
+
+/** Every entity of `kind` that an allow list can admit, so that a ranker need not offer the rest. */
+export function allowedCandidates(
+  graph: Graph,
+  allow: readonly number[],
+  kind: "Track" | "Artist",
+): number[] {
+  const candidates = withMembers(graph, allow);
+  if (kind === "Track") {
+    const { performers } = graph.data.entities;
+    if (!tracksByArtist.has(performers))
+      tracksByArtist.set(performers, transpose(performers, graph.builtCount));
+    for (const member of [...candidates]) {
+      for (const track of member < graph.builtCount ? rowOf(tracksByArtist.get(performers)!, member) : [])
+        candidates.add(track);
+    }
+    // Their credits are not the build's, so the rule itself decides on each.
+    for (const track of graph.overlay.performers.keys()) candidates.add(track);
+    for (let entity = graph.builtCount; entity < graph.count; entity++) candidates.add(entity);
+  }
+  return [...candidates].filter((entity) => graph.kind(entity) === kind);
+}
+
+/** The artists that a track credits, or the artist itself. */
+export function artistsOf(graph: Graph, entity: number): readonly number[] | Uint32Array {
+  return graph.kind(entity) === "Artist" ? [entity] : graph.performers(entity);
+}
+
+/** Makes the test of the rules that look at one item alone. It names the first rule that the item breaks. */
+export function itemFilter(
+  graph: Graph,
+  seeds: readonly Seed[],
+  rules: BusinessRules,
+): (entity: number) => RuleName | undefined {
+  const allSeeds = new Set(seeds.map(({ entity }) => entity));
+  const liked = seeds.filter(({ weight }) => weight > 0).map(({ entity }) => entity);
+  const seedArtists = new Set(liked.flatMap((seed) => [...artistsOf(graph, seed)]));
+  // A pair blocked from an artist holds for lists seeded by that artist's tracks as well.
+  const blockers = [...new Set([...liked, ...seedArtists])].filter((seed) =>
+    graph.overlay.blockedPairs.has(seed),
+  );
+  const denied = withMembers(graph, rules.deny);
+  const allowed = rules.allow && withMembers(graph, rules.allow);
+  const played = new Set(rules.recentlyPlayed);
+  const covers = (list: ReadonlySet<number>, entity: number): boolean =>
+    list.size > 0 &&
+    (list.has(entity) || graph.performers(entity).some((artist: number) => list.has(artist)));
+
+  return (entity) => {
+    if (graph.isBlocked(entity, blockers)) return "blocked";
+    if (covers(denied, entity)) return "deny";
+    if (allowed && !covers(allowed, entity)) return "allow";
+    if (played.has(entity)) return "recentlyPlayed";
+    if (allSeeds.has(entity)) return "seed";
+    if (rules.excludeSeedArtists && covers(seedArtists, entity)) return "excludeSeedArtists";
+    const details = graph.details(entity);
+    if (details === null) return undefined;
+    if (details.explicit && !rules.allowExplicit) return "explicit";
+    if (rules.market && details.markets && !details.markets.includes(rules.market)) return "market";
+    const { availableFrom = rules.availableOn, availableTo = rules.availableOn } = details;
+    return availableFrom > rules.availableOn || availableTo < rules.availableOn ? "availability" : undefined;
+  };
+}

@@ -1,0 +1,124 @@
+import type { Graph } from "../core/graph.js";
+import type { Scored, Seed } from "../core/recommender.js";
+import { artistsOf, itemFilter, type BusinessRules, type RuleName } from "./rules.js";
+
+export interface Candidate extends Scored {
+  /** The place, from 1, at which an editor pinned it. */
+  pinnedAt?: number;
+  /** The factor by which an editor's promotion raised its score. */
+  boost?: number;
+}
+
+export interface Selection {
+  graph: Graph;
+  seeds: readonly Seed[];
+  rules: BusinessRules;
+  /** Best first. */
+  ranked: Iterable<Candidate>;
+  /** In the order of their places. */
+  pinned: readonly Candidate[];
+  /** An item that a client has already been given. It keeps its place even if a rule now removes it. */
+  anchor?: number;
+  onRemoved: (entity: number, rule: RuleName) => void;
+}
+
+/** The state of the rules that depend on what is already on the list. */
+class Tally {
+  private readonly songs = new Set<number>();
+  private readonly tracksByArtist = new Map<number, number>();
+  private readonly lastPlace = new Map<number, number>();
+
+  constructor(
+    private readonly graph: Graph,
+    private readonly rules: BusinessRules,
+  ) {}
+
+  reserveSong(entity: number): void {
+    this.songs.add(this.graph.song(entity));
+  }
+
+  breaks(entity: number): RuleName | undefined {
+    const { oneVersionPerSong, maxPerArtist } = this.rules;
+    if (oneVersionPerSong && this.songs.has(this.graph.song(entity))) return "oneVersionPerSong";
+    if (maxPerArtist === undefined) return undefined;
+    const full = (artist: number): boolean => (this.tracksByArtist.get(artist) ?? 0) >= maxPerArtist;
+    return artistsOf(this.graph, entity).some(full) ? "maxPerArtist" : undefined;
+  }
+
+  count(entity: number): void {
+    this.reserveSong(entity);
+    if (this.rules.maxPerArtist === undefined) return;
+    for (const artist of artistsOf(this.graph, entity))
+      this.tracksByArtist.set(artist, (this.tracksByArtist.get(artist) ?? 0) + 1);
+  }
+
+  /** Whether `place` is too near one of the item's artists, earlier on the list or among the pins to come. */
+  crowds(entity: number, place: number, pins: readonly Candidate[]): boolean {
+    const { artistSpacing } = this.rules;
+    if (!artistSpacing) return false;
+    return artistsOf(this.graph, entity).some(
+      (artist: number) =>
+        place - (this.lastPlace.get(artist) ?? -Infinity) <= artistSpacing ||
+        pins.some(
+          (pin) =>
+            pin.pinnedAt! - place <= artistSpacing && artistsOf(this.graph, pin.entity).includes(artist),
+        ),
+    );
+  }
+
+  place(entity: number, place: number): void {
+    if (this.rules.artistSpacing)
+      for (const artist of artistsOf(this.graph, entity)) this.lastPlace.set(artist, place);
+  }
+}
+
+/**
+ * Lazily yields the list that the rules leave. It never depends on how much of it is taken, which is why pages join
+ * up. An item that spacing keeps out of one place waits for the next that it fits.
+ */
+export function* select({
+  graph,
+  seeds,
+  rules,
+  ranked,
+  pinned,
+  anchor,
+  onRemoved,
+}: Selection): Generator<Candidate> {
+  const filter = itemFilter(graph, seeds, rules);
+  const tally = new Tally(graph, rules);
+  for (const { entity } of seeds) tally.reserveSong(entity);
+  for (const entity of rules.recentlyPlayed) tally.reserveSong(entity);
+
+  const admits = ({ entity }: Candidate): boolean => {
+    const rule = entity === anchor ? undefined : (filter(entity) ?? tally.breaks(entity));
+    if (rule) onRemoved(entity, rule);
+    else tally.count(entity);
+    return rule === undefined;
+  };
+  // Pins are counted first, so that better-ranked tracks cannot use up their artist's share.
+  const pins = pinned.filter(admits);
+  const isPinned = new Set(pinned.map(({ entity }) => entity));
+  const offers = ranked[Symbol.iterator]();
+  const waiting: Candidate[] = [];
+
+  const nextRanked = (place: number): Candidate | undefined => {
+    const ready = waiting.findIndex(({ entity }) => !tally.crowds(entity, place, pins));
+    if (ready >= 0) return waiting.splice(ready, 1)[0];
+    for (let offer = offers.next(); !offer.done; offer = offers.next()) {
+      if (isPinned.has(offer.value.entity) || !admits(offer.value)) continue;
+      if (!tally.crowds(offer.value.entity, place, pins)) return offer.value;
+      waiting.push(offer.value);
+    }
+    return undefined;
+  };
+
+  for (let place = 1; ; place++) {
+    const item =
+      pins.length > 0 && pins[0].pinnedAt! <= place ? pins.shift() : (nextRanked(place) ?? pins.shift());
+    if (!item) break;
+    tally.place(item.entity, place);
+    yield item;
+  }
+  for (const { entity } of waiting) onRemoved(entity, "artistSpacing");
+}
