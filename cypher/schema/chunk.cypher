@@ -1,0 +1,1 @@
+CREATE CONSTRAINT horotone_chunk IF NOT EXISTS FOR (node:HorotoneChunk) REQUIRE node.id IS UNIQUE

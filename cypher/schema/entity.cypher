@@ -1,0 +1,1 @@
+CREATE CONSTRAINT horotone_entity IF NOT EXISTS FOR (node:HorotoneEntity) REQUIRE node.id IS UNIQUE

@@ -1,0 +1,43 @@
+import { existsSync } from "node:fs";
+import { readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { FORMAT_VERSION, refuseNewerFormat } from "../format.js";
+import { replaceFile } from "../replace-file.js";
+import { runProgram } from "./install.js";
+
+/** Our own record of the server. Neo4j's pid file will not do: a second start deletes it. */
+export interface ServerRecord {
+  port: number;
+  password: string;
+  /** The process last started. It may have ended, and its id may have been reused. */
+  pid?: number;
+}
+
+export const OWNER_ONLY = 0o600;
+
+export async function readRecord(folder: string): Promise<ServerRecord | undefined> {
+  const path = join(folder, "server.json");
+  if (!existsSync(path)) return undefined;
+  const record = JSON.parse(await readFile(path, "utf8")) as ServerRecord & { formatVersion: number };
+  refuseNewerFormat(path, record.formatVersion);
+  return record;
+}
+
+export async function writeRecord(folder: string, record: ServerRecord): Promise<void> {
+  const text = JSON.stringify({ ...record, formatVersion: FORMAT_VERSION });
+  await replaceFile(join(folder, "server.json"), (draft) =>
+    writeFile(draft, text, { mode: OWNER_ONLY, flush: true }),
+  );
+}
+
+async function commandLine(pid: number): Promise<string> {
+  // Slim Linux images have no `ps`, and macOS has no /proc.
+  if (process.platform === "linux")
+    return (await readFile(`/proc/${pid}/cmdline`, "utf8")).replaceAll("\0", " ");
+  return (await runProgram("ps", ["-ww", "-o", "args=", "-p", String(pid)])).stdout;
+}
+
+/** Whether `pid` is a live Neo4j on this very folder. */
+export async function isServing(folder: string, pid: number | undefined): Promise<boolean> {
+  return pid !== undefined && (await commandLine(pid).catch(() => "")).includes(`--home-dir=${folder} `);
+}

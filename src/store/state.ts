@@ -1,0 +1,34 @@
+import { globSync } from "tinyglobby";
+import { packagePath } from "../core/package-path.js";
+import type { StoreState } from "../core/store.js";
+import type { Database } from "./database.js";
+import { FORMAT_VERSION, refuseNewerFormat } from "./format.js";
+
+/** The one node that says which build is active. */
+export interface StoredState extends StoreState {
+  previousBuildId: string | null;
+  /** Builds whose tracks may carry the public label wrongly, because a switch is under way or was cut short. */
+  unsettledBuildIds: string[];
+  /** The schema statements that have been run. */
+  schema: string[];
+}
+
+export async function readState(database: Database): Promise<StoredState> {
+  const [state] = await database.read<StoredState & { formatVersion: number }>("read/state");
+  refuseNewerFormat("The database", state.formatVersion);
+  return state;
+}
+
+/** Creates the constraints and indexes that are missing. On a database that has them all, it writes nothing. */
+export async function prepareSchema(database: Database, state: StoredState): Promise<void> {
+  const schema = globSync("**/schema/*.cypher", { cwd: packagePath("cypher") }).map((file) =>
+    file.replace(/\.cypher$/, ""),
+  );
+  const missing = schema.filter((name) => !state.schema.includes(name));
+  if (missing.length === 0) return;
+  await database.transaction(async (run) => {
+    for (const name of missing) await run(name);
+  });
+  await database.write("write/await-indexes");
+  await database.write("write/initialise", { schema, formatVersion: FORMAT_VERSION });
+}
