@@ -1,0 +1,103 @@
+import { ORIGIN, polar, type Point } from "./disk.js";
+
+type Vector = readonly number[];
+
+export interface Projected {
+  point: Point;
+  /** The true distance from the centre, in the full rank. */
+  distance: number;
+}
+
+/** Hyperbolic radii, in the disk, of the nearest and the farthest entity. */
+const INNER_RADIUS = 0.5;
+const OUTER_RADIUS = 3.5;
+/** Added to every angle between neighbours, so that entities with one vector do not cover each other. */
+const MIN_GAP_RADIANS = 0.05;
+/** A shorter vector is the centre itself, and has no direction. */
+const AT_CENTRE = 1e-9;
+/** A tour that is shorter by less than this is only rounded differently. */
+const MIN_SAVING = 1e-9;
+
+function dot(u: Vector, v: Vector): number {
+  return u.reduce((sum, value, axis) => sum + value * v[axis], 0);
+}
+
+/** The Möbius sum (−centre) ⊕ v: where `v` lies once the ball is moved to put `centre` at the origin. */
+export function seenFrom(centre: Vector, v: Vector): number[] {
+  const offset = v.map((value, axis) => value - centre[axis]);
+  const gap = dot(offset, offset);
+  const room = 1 - dot(centre, centre);
+  const denominator = gap + room * (1 - dot(v, v));
+  return offset.map((value, axis) => (room * value - gap * centre[axis]) / denominator);
+}
+
+/** A short closed tour of all points, by 2-opt: reverses a stretch for as long as that shortens the tour. */
+function shortTour(gaps: number[][]): number[] {
+  const tour = gaps.map((_, index) => index);
+  for (let improved = true; improved;) {
+    improved = false;
+    for (let first = 1; first < tour.length; first++) {
+      for (let last = first + 1; last < tour.length; last++) {
+        const before = gaps[tour[first - 1]];
+        const after = gaps[tour[(last + 1) % tour.length]];
+        const saving = before[tour[first]] + after[tour[last]] - before[tour[last]] - after[tour[first]];
+        if (saving < MIN_SAVING) continue;
+        tour.splice(first, last - first + 1, ...tour.slice(first, last + 1).reverse());
+        improved = true;
+      }
+    }
+  }
+  return tour;
+}
+
+/** An angle for each unit vector, such that like directions are side by side and unlike ones leave a gap. */
+function anglesOf(directions: Vector[]): number[] {
+  const chords = directions.map((u) => directions.map((v) => Math.sqrt(Math.max(0, 2 - 2 * dot(u, v)))));
+  const angles: number[] = [];
+  let turned = 0;
+  shortTour(chords).forEach((index, step, tour) => {
+    turned += chords[index][tour.at(step - 1)!] + MIN_GAP_RADIANS;
+    angles[index] = turned;
+  });
+  return angles.map((angle) => (2 * Math.PI * angle) / turned);
+}
+
+/**
+ * Flattens points of the ball onto the disk, as seen from `centre`. A linear projection would not do: in rank 15
+ * the neighbours of a point are all about equally far and at right angles, and would pile up. So the radius keeps
+ * the order of the true distances, and the angle follows a short tour of the true directions.
+ */
+export function project(centre: Vector, vectors: readonly Vector[]): Projected[] {
+  const around = vectors
+    .map((vector, index) => {
+      const seen = seenFrom(centre, vector);
+      return { index, seen, length: Math.hypot(...seen) };
+    })
+    .filter(({ length }) => length > AT_CENTRE)
+    .sort((a, b) => a.length - b.length);
+  const angles = anglesOf(around.map(({ seen, length }) => seen.map((value) => value / length)));
+  const projected = vectors.map(() => ({ point: ORIGIN, distance: 0 }));
+  around.forEach(({ index, length }, rank) => {
+    const radius = INNER_RADIUS + ((OUTER_RADIUS - INNER_RADIUS) * rank) / around.length;
+    projected[index] = {
+      point: polar(Math.tanh(radius / 2), angles[rank]),
+      distance: 2 * Math.atanh(length),
+    };
+  });
+  return projected;
+}
+
+/** The turn or reflection about the origin that brings each `from` closest to its `to` (Procrustes). */
+export function alignment(pairs: readonly { from: Point; to: Point }[]): (point: Point) => Point {
+  const [turned, reflected] = [1, -1].map((flip) => {
+    let cos = 0;
+    let sin = 0;
+    for (const { from, to } of pairs) {
+      cos += from.x * to.x + flip * from.y * to.y;
+      sin += from.x * to.y - flip * from.y * to.x;
+    }
+    return { flip, angle: Math.atan2(sin, cos), fit: Math.hypot(cos, sin) };
+  });
+  const { flip, angle } = reflected.fit > turned.fit ? reflected : turned;
+  return ({ x, y }) => polar(Math.hypot(x, y), angle + flip * Math.atan2(y, x));
+}
