@@ -18,6 +18,8 @@ const flags = [
   ["--enable", "simd,threads"],
   ["--importMemory", "--sharedMemory", "--noExportMemory"],
   ["--initialMemory", "1", "--maximumMemory", "65536"],
+  // One warns of 64-bit addresses and the other of passing vectors to JavaScript. No kernel does either.
+  ["--disableWarning", "201", "--disableWarning", "112"],
 ].flat();
 
 for (const name of names) {

@@ -20,12 +20,12 @@ const CACHE_LINE_BYTES = 64;
 
 const modules = new Map<string, object>();
 
-/** Starts `src/kernels/<name>.ts` on `memory`. `imports` gives the constants and functions that it declares. */
+/** Starts `src/kernels/<name>.ts` on `memory`. `imports` gives what it declares, in its own file or in `lib/job.ts`. */
 export function startKernel<Exports>(name: string, memory: KernelMemory, imports: object = {}): Exports {
   if (!modules.has(name)) {
     modules.set(name, new WebAssembly.Module(readFileSync(packagePath(`dist/kernels/${name}.wasm`))));
   }
-  return new WebAssembly.Instance(modules.get(name)!, { env: { memory }, [name]: imports })
+  return new WebAssembly.Instance(modules.get(name)!, { env: { memory }, [name]: imports, job: imports })
     .exports as Exports;
 }
 

@@ -1,0 +1,159 @@
+import { transpose } from "../core/rows.js";
+import { MIN_RIM_GAP } from "../math/ball.js";
+import { allocateRegions, type KernelMemory } from "../math/kernel.js";
+import { shuffle, type Random } from "../math/random.js";
+import { aliasTable } from "./alias-table.js";
+import { targetRows } from "./link-rows.js";
+import type { LinkGroup, Recipe, TrainingGraph } from "./trainer-options.js";
+
+/** A run of the trainer, laid out in shared memory. Posting it to a worker lets that worker join in. */
+export interface TrainingJob {
+  memory: KernelMemory;
+  recipe: Recipe;
+  linkCount: number;
+  /** For each thread, what `src/kernels/lib/job.ts` declares. */
+  constants: Record<string, number>[];
+  /** The points, `stride` numbers each. */
+  points: Float32Array;
+  stride: number;
+  /** One counter: the next slice of steps that no thread has taken. */
+  nextSlice: Int32Array;
+}
+
+const LINE_FLOATS = 16;
+const LINK_WORDS = 5;
+const BATCH_STEPS = 16;
+/** The kernel reads a row sixteen items at a time, whatever its length. */
+const ROW_OVERREAD_BYTES = 64;
+/** Keeps each thread's scratch on its own page, out of reach of another core's prefetcher. */
+const PAGE_BYTES = 4096;
+/** A negative whose softmax weight is below this share of the target's is not worth an update. */
+const NEGLIGIBLE_WEIGHT = Number(process.env.NEG ?? 0.001);
+/** The triplet loss wants each negative this much farther than the target, divided by the sharpness. */
+export const TRIPLET_MARGIN = 2;
+
+function roundUp(value: number, multiple: number): number {
+  return Math.ceil(value / multiple) * multiple;
+}
+
+export function countLinks(groups: readonly LinkGroup[]): number {
+  return groups.reduce((sum, { anchors }) => sum + anchors.length, 0);
+}
+
+/** Writes the links in shuffled order, with the alias table that weights them. */
+function writeLinks(table: Uint32Array, groups: readonly LinkGroup[], random: Random): void {
+  const count = table.length / LINK_WORDS;
+  const slots = new Uint32Array(count);
+  for (let slot = 0; slot < count; slot++) slots[slot] = slot;
+  shuffle(slots, random);
+  const slotWeights = new Float32Array(count);
+  let written = 0;
+  groups.forEach(({ anchors, targets, weights }, group) => {
+    for (let link = 0; link < anchors.length; link++) {
+      const slot = slots[written++];
+      table[slot * LINK_WORDS] = anchors[link];
+      table[slot * LINK_WORDS + 1] = targets[link];
+      table[slot * LINK_WORDS + 2] = group;
+      slotWeights[slot] = weights ? weights[link] : 1;
+    }
+  });
+  const { odds, aliases } = aliasTable(slotWeights);
+  for (let slot = 0; slot < count; slot++) {
+    table[slot * LINK_WORDS + 3] = Math.min(odds[slot], 1) * 0xffffffff;
+    table[slot * LINK_WORDS + 4] = aliases[slot];
+  }
+}
+
+/** The regions that one thread needs for itself, as offsets from the start of its scratch, and their total size. */
+function scratchLayout(
+  stepBytes: number,
+  pointBytes: number,
+): { offsets: [string, number][]; bytes: number } {
+  const sizes = {
+    GRADIENT: pointBytes,
+    MEASURES: 3 * stepBytes,
+    CHOSEN: stepBytes,
+    WEIGHTS: stepBytes,
+    BATCH: BATCH_STEPS * stepBytes,
+  };
+  let end = 0;
+  const offsets = Object.entries(sizes).map(([name, size]): [string, number] => [name, (end += size) - size]);
+  return { offsets, bytes: roundUp(end, PAGE_BYTES) + PAGE_BYTES };
+}
+
+/** Lays out everything but the points' coordinates, which start as zeros. */
+export function layOutJob(
+  { pointCount, groups, mobility }: TrainingGraph,
+  recipe: Recipe,
+  random: Random,
+): TrainingJob {
+  const linkCount = countLinks(groups);
+  const stride = roundUp(recipe.rank, LINE_FLOATS);
+  // A step holds its anchor, its pool, and its candidates in whole fours.
+  const stepBytes = 4 * (4 + roundUp(1 + recipe.negatives, 4));
+  const scratch = scratchLayout(stepBytes, 4 * stride);
+  const { memory, addresses } = allocateRegions({
+    POINTS: 4 * stride * pointCount,
+    MOBILITY: 4 * pointCount,
+    LINKS: 4 * LINK_WORDS * linkCount,
+    POOLS: 8 * groups.length,
+    TARGET_OFFSETS: 4 * (pointCount + 1),
+    TARGETS: 4 * linkCount + ROW_OVERREAD_BYTES,
+    ANCHOR_OFFSETS: 4 * (pointCount + 1),
+    ANCHORS: 4 * linkCount + ROW_OVERREAD_BYTES,
+    RIVALS: 64 * pointCount,
+    scratch: scratch.bytes * recipe.threads,
+  });
+  const words = (address: number, length: number): Uint32Array =>
+    new Uint32Array(memory.buffer, address, length);
+  const write = (address: number, values: ArrayLike<number>): void =>
+    words(address, values.length).set(values);
+
+  writeLinks(words(addresses.LINKS, LINK_WORDS * linkCount), groups, random);
+  write(
+    addresses.POOLS,
+    groups.flatMap(({ pool }) => (pool ? [pool.start, pool.end - pool.start] : [0, pointCount])),
+  );
+  const targets = targetRows(groups, pointCount);
+  const anchors = transpose(targets, pointCount);
+  write(addresses.TARGET_OFFSETS, targets.offsets);
+  write(addresses.TARGETS, targets.items);
+  write(addresses.ANCHOR_OFFSETS, anchors.offsets);
+  write(addresses.ANCHORS, anchors.items);
+  words(addresses.RIVALS, 16 * pointCount).fill(0xffffffff);
+  new Float32Array(memory.buffer, addresses.MOBILITY, pointCount).fill(1).set(mobility ?? []);
+
+  const margin = recipe.loss === "triplet" ? TRIPLET_MARGIN : -Math.log(NEGLIGIBLE_WEIGHT);
+  const shared = {
+    ...addresses,
+    MODE: parseInt([...(process.env.MODE ?? "12121212")].reverse().join(""), 16),
+    RIVALS: process.env.MODE?.includes("5") ? addresses.RIVALS : 0,
+    POINT_BYTES: 4 * stride,
+    LINK_COUNT: linkCount,
+    SEED: Math.floor(random() * 2 ** 32),
+    NEGATIVES: recipe.negatives,
+    SPARE_LINKED: Number(recipe.spareLinked),
+    TRIPLET: Number(recipe.loss === "triplet"),
+    SHARPNESS: recipe.sharpness,
+    REACH: Math.exp(margin / recipe.sharpness),
+    MIN_RIM_GAP,
+    BATCH_STEPS,
+    STEP_BYTES: stepBytes,
+  };
+  const constants = Array.from({ length: recipe.threads }, (_, thread) => ({
+    ...shared,
+    ...Object.fromEntries(
+      scratch.offsets.map(([name, offset]) => [name, addresses.scratch + thread * scratch.bytes + offset]),
+    ),
+  }));
+  const points = new Float32Array(memory.buffer, addresses.POINTS, stride * pointCount);
+  return {
+    memory,
+    recipe,
+    linkCount,
+    constants,
+    points,
+    stride,
+    nextSlice: new Int32Array(new SharedArrayBuffer(4)),
+  };
+}
