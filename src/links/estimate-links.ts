@@ -1,0 +1,160 @@
+import type { Counts, WeeklyCounts } from "../core/counts.js";
+import { Outcome, type JudgedRows, type LinkSet, type StationFit } from "../core/links.js";
+import { noProgress, type Progress } from "../core/progress.js";
+import type { Rows } from "../core/rows.js";
+import type { LinkSettings } from "../core/settings/links.js";
+import { coListeningStations } from "./co-listening.js";
+import { modelOf } from "./models.js";
+import { fitPrior, pooledPrior, type Prior } from "./priors.js";
+import { prune } from "./prune.js";
+import { requireLinks } from "./require-links.js";
+import { judge, scoreTracks } from "./scores.js";
+import { loggedStations, type Station } from "./stations.js";
+import { Tally } from "./tally.js";
+
+export type LinkInputs = Pick<Counts, "entities" | "catalogue" | "stations" | "weekly" | "listeners">;
+
+type JudgedRow = Omit<JudgedRows, "offsets"> & { parent: number };
+
+/** Each station's own prior, but for those with too few tracks, which share one pooled over their source. */
+function fitPriors(stations: Station[], settings: LinkSettings, progress: Progress): Prior[] {
+  const priors = stations.map((station, at) => {
+    progress("Fitting priors", at + 1, stations.length);
+    return fitPrior(modelOf(station.source), station, settings);
+  });
+  const pools = new Map(
+    [...new Set(stations.map(({ source }) => source))].map((source) => {
+      const ofSource = priors.filter((_, at) => stations[at].source === source);
+      return [source, pooledPrior(modelOf(source), ofSource)];
+    }),
+  );
+  return priors.map((prior, at) => {
+    const borrows = prior.fit === "bounded" && stations[at].items.length < settings.poolBelowTracks;
+    return (borrows && pools.get(stations[at].source)) || prior;
+  });
+}
+
+/** Every performer of a track, guests included, gets its whole score. The seed artist is left out. */
+function sumByArtist(
+  { parent, items, scores }: JudgedRow,
+  performers: Rows,
+  tally: Tally<Float64Array>,
+): Pick<JudgedRow, "items" | "scores"> {
+  for (let at = 0; at < items.length; at++) {
+    for (let credit = performers.offsets[items[at]]; credit < performers.offsets[items[at] + 1]; credit++) {
+      const artist = performers.items[credit];
+      // A score can underflow to zero, which a tally would not notice.
+      if (artist !== parent) tally.add(artist, scores[at] || Number.MIN_VALUE);
+    }
+  }
+  const artists = tally.entities().toSorted();
+  const sums = new Float64Array(artists).map((artist) => tally.total(artist));
+  tally.clear();
+  return { items: artists, scores: sums };
+}
+
+/** Joins rows, given in the order of their parents, into one table. */
+function stack(rows: JudgedRow[], entityCount: number): JudgedRows {
+  const offsets = new Uint32Array(entityCount + 1);
+  for (const { parent, items } of rows) offsets[parent + 1] = items.length;
+  for (let entity = 0; entity < entityCount; entity++) offsets[entity + 1] += offsets[entity];
+  const size = offsets[entityCount];
+  const table = {
+    offsets,
+    items: new Uint32Array(size),
+    scores: new Float64Array(size),
+    outcomes: new Uint8Array(size),
+  };
+  for (const { parent, items, scores, outcomes } of rows) {
+    table.items.set(items, offsets[parent]);
+    table.scores.set(scores, offsets[parent]);
+    table.outcomes.set(outcomes, offsets[parent]);
+  }
+  return table;
+}
+
+function withCounts(table: JudgedRows, stations: Station[]): LinkSet["candidates"] {
+  const hits = new Uint32Array(table.items.length);
+  const exposure = new Float64Array(table.items.length);
+  for (const station of stations) {
+    hits.set(station.hits, table.offsets[station.parent]);
+    exposure.set(station.exposure, table.offsets[station.parent]);
+  }
+  return { ...table, hits, exposure };
+}
+
+/** The same weekly counts, with an empty row for each candidate that came from listeners. */
+function alignWeekly({ stations, weekly }: LinkInputs, candidates: Rows): WeeklyCounts {
+  const offsets = new Uint32Array(candidates.items.length + 1);
+  for (let parent = 0; parent + 1 < candidates.offsets.length; parent++) {
+    const [start, end] = [candidates.offsets[parent], candidates.offsets[parent + 1]];
+    if (start === end) continue;
+    const logged = weekly.offsets.subarray(stations.offsets[parent] + 1, stations.offsets[parent + 1] + 1);
+    if (logged.length > 0) offsets.set(logged, start + 1);
+    else offsets.fill(offsets[start], start + 1, end + 1);
+  }
+  return { ...weekly, offsets };
+}
+
+/** Judges every candidate link of all six kinds. Throws `NO_LINKS`, saying why, if none is kept. */
+export function estimateLinks(
+  counts: LinkInputs,
+  settings: LinkSettings,
+  progress: Progress = noProgress,
+): LinkSet {
+  const { entities, listeners, catalogue } = counts;
+  const entityCount = entities.keys.length;
+  const fromLogs = loggedStations(entities, counts.stations);
+  const logged = new Set(fromLogs.map(({ parent }) => parent));
+  const derived = coListeningStations({ entities, listeners, logged }, settings, progress);
+  const stations = [...fromLogs, ...derived].sort((a, b) => a.parent - b.parent);
+  const priors = fitPriors(stations, settings, progress);
+
+  const fits = new Map<number, StationFit>();
+  const childRows: JudgedRow[] = [];
+  const artistRows: JudgedRow[] = [];
+  const tally = new Tally(new Float64Array(entityCount));
+  stations.forEach((station, at) => {
+    const { parent, source, items } = station;
+    const ofArtists = source === "artist-listens";
+    const scores = scoreTracks(modelOf(source), priors[at], station, settings.scoreQuantile);
+    const children = judge(
+      scores,
+      ofArtists ? settings.artistPercentile : settings.trackPercentile,
+      settings.keepTies,
+    );
+    const row = { parent, items, scores, outcomes: children.outcomes };
+    const sums = sumByArtist(row, entities.performers, tally);
+    const summed = judge(sums.scores, settings.artistPercentile, settings.keepTies);
+    const artists = ofArtists ? children : summed;
+    childRows.push(row);
+    artistRows.push({ parent, ...sums, outcomes: summed.outcomes });
+    fits.set(parent, {
+      source,
+      priorAlpha: priors[at].alpha,
+      priorBeta: priors[at].beta,
+      priorFit: priors[at].fit,
+      trackThreshold: children.threshold,
+      artistThreshold: artists.threshold,
+      trackTiesKept: children.tiesKept,
+      artistTiesKept: artists.tiesKept,
+    });
+    progress("Scoring links", at + 1, stations.length);
+  });
+
+  const candidates = withCounts(stack(childRows, entityCount), stations);
+  const linkSet: LinkSet = {
+    fits,
+    candidates,
+    weekly: alignWeekly(counts, candidates),
+    artistSums: stack(artistRows, entityCount),
+    catalogue: {
+      ...catalogue,
+      scores: new Float64Array(catalogue.items.length).fill(1),
+      outcomes: new Uint8Array(catalogue.items.length).fill(Outcome.linked),
+    },
+  };
+  prune(linkSet, settings.minLinks);
+  requireLinks(linkSet, settings, listeners.items.length > 0);
+  return linkSet;
+}
