@@ -1,0 +1,125 @@
+import { cached } from "../core/cached.js";
+import type { Graph } from "../core/graph.js";
+import { CHANNELS, type EvidenceTables, type RankedKind, type RankerWeights } from "../core/ranker-model.js";
+import type { Contribution, Seed } from "../core/recommender.js";
+import { rowOf } from "../core/rows.js";
+import { anchorOf, closenessVotes, distancesFrom } from "./closeness.js";
+import { ballotsOf, castBallots, type Ballot } from "./evidence/ballots.js";
+import { eachVote, rowLength } from "./evidence/vote-rows.js";
+import { Tally } from "./tally.js";
+
+export interface PollTerms {
+  graph: Graph;
+  tables: EvidenceTables;
+  weights: RankerWeights;
+  kind: RankedKind;
+}
+
+const slots = new Tally();
+
+/** The votes of seeds that all have one sign. Every amount is positive. */
+export class Poll {
+  readonly ballots: Ballot[];
+  /** The seeds whose points mean something: an entity with neither plays nor a genre is placed at random. */
+  readonly placed: Seed[];
+  private shortlist: readonly number[] = [];
+  private readonly closeness = new Map<number, Float64Array>();
+
+  constructor(
+    private readonly terms: PollTerms,
+    seeds: readonly Seed[],
+  ) {
+    const { graph, tables, weights, kind } = terms;
+    const usesEvidence = CHANNELS.some((channel) => weights[channel] > 0);
+    this.ballots = usesEvidence ? ballotsOf(graph, tables, seeds, kind) : [];
+    const isPlaced = (point: number): boolean =>
+      graph.provisional(point) !== undefined ||
+      tables.audience[point] > 0 ||
+      rowLength(tables.genres, point) + rowLength(tables.rosters.Artist, point) > 0;
+    this.placed =
+      weights.closeness > 0 ? seeds.filter(({ entity }) => isPlaced(anchorOf(graph, entity))) : [];
+  }
+
+  /** Adds the evidence. That for a merged entity goes to its survivor too. */
+  castEvidence(tally: Tally): Tally {
+    const { graph, kind } = this.terms;
+    castBallots(tally.reset(graph.count), this.ballots, (ballot) => this.weightOf(ballot));
+    for (const [merged, survivor] of graph.overlay.mergedInto) {
+      if (graph.kind(merged) === kind) tally.add(survivor, tally.values[merged]);
+    }
+    return tally;
+  }
+
+  /** Adds the closeness votes, which each seed spreads over `shortlist`. */
+  castCloseness(tally: Tally, shortlist: readonly number[]): void {
+    const { graph, weights } = this.terms;
+    this.shortlist = shortlist;
+    for (const { entity, weight } of this.placed) {
+      const anchor = anchorOf(graph, entity);
+      const votes = cached(this.closeness, anchor, () =>
+        closenessVotes(distancesFrom(graph, anchor, shortlist), weights.sharpness),
+      );
+      const scale = Math.abs(weight) * weights.closeness;
+      for (let at = 0; at < votes.length; at++) tally.add(shortlist[at], scale * votes[at]);
+    }
+  }
+
+  /** For each of `entities`, each seed's evidence, under its strongest route, and each seed's closeness. */
+  contributions(entities: readonly number[]): Contribution[][] {
+    const { graph, weights } = this.terms;
+    const found = this.evidenceFor(entities).map((bySeed, at) =>
+      [...bySeed].map(([seed, { amount, via }]): Contribution => {
+        if (this.isLinked(seed, entities[at])) return { seed, basis: "link", amount };
+        return via === undefined ? { seed, basis: "evidence", amount } : { seed, basis: "path", via, amount };
+      }),
+    );
+    entities.forEach((entity, at) => {
+      const place = this.shortlist.indexOf(entity);
+      if (place < 0) return;
+      for (const { entity: seed, weight } of this.placed) {
+        const vote = this.closeness.get(anchorOf(graph, seed))![place];
+        found[at].push({ seed, basis: "closeness", amount: Math.abs(weight) * weights.closeness * vote });
+      }
+    });
+    return found;
+  }
+
+  private evidenceFor(
+    entities: readonly number[],
+  ): Map<number, { amount: number; via: number | undefined }>[] {
+    const { graph } = this.terms;
+    const found = entities.map(
+      () => new Map<number, { amount: number; strongest: number; via: number | undefined }>(),
+    );
+    slots.reset(graph.count);
+    entities.forEach((entity, at) => slots.add(entity, at + 1));
+    const slotOf = slots.values;
+    const { mergedInto } = graph.overlay;
+    const credit = (entity: number, { seed, via }: Ballot, amount: number): void => {
+      if (slotOf[entity] === 0) return;
+      const sum = cached(found[slotOf[entity] - 1], seed, () => ({ amount: 0, strongest: 0, via }));
+      sum.amount += amount;
+      if (amount > sum.strongest) Object.assign(sum, { strongest: amount, via });
+    };
+    for (const ballot of this.ballots) {
+      const weight = this.weightOf(ballot);
+      const visit = (entity: number, strength: number): void => {
+        credit(entity, ballot, weight * strength);
+        if (mergedInto.size > 0 && mergedInto.has(entity))
+          credit(mergedInto.get(entity)!, ballot, weight * strength);
+      };
+      eachVote(ballot.votes, ballot.row, visit, ballot.depth);
+    }
+    return found;
+  }
+
+  private isLinked(parent: number, child: number): boolean {
+    const { data, overlay, builtCount } = this.terms.graph;
+    if (overlay.addedLinks.get(parent)?.some(({ entity }) => entity === child)) return true;
+    return parent < builtCount && rowOf(data.links, parent).includes(child);
+  }
+
+  private weightOf({ channel, weight }: Ballot): number {
+    return channel === "overlay" ? weight : weight * this.terms.weights[channel];
+  }
+}

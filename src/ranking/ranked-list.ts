@@ -1,0 +1,181 @@
+import { cached } from "../core/cached.js";
+import { kindRange, type Entities } from "../core/entities.js";
+import type { Graph } from "../core/graph.js";
+import type { RankedKind } from "../core/ranker-model.js";
+import type { Contribution, RankQuery, Recommender, Scored } from "../core/recommender.js";
+import { ScoreHeap } from "./tally.js";
+
+/** What a model says of one query. It owns its arrays. */
+export interface Scoring {
+  /** The entities that something ties to the seeds, each once, in any order. */
+  entities: Uint32Array;
+  /** Positive. */
+  scores: Float64Array;
+  /** Entities that only negative seeds vote for. They end the list. */
+  shunned?: ReadonlySet<number>;
+  /** The contributions to each of some of `entities`, in any order. */
+  explain: (entities: readonly number[], scores: readonly number[]) => Contribution[][];
+}
+
+export type Scorer = (graph: Graph, query: RankQuery) => Scoring;
+
+export const NO_SCORES: Scoring = {
+  entities: new Uint32Array(0),
+  scores: new Float64Array(0),
+  explain: () => [],
+};
+
+/** At the ends of the adventure dial, scores are multiplied by the audience to plus or minus this power. */
+const ADVENTURE_REACH = 0.5;
+/** Fallbacks score at most this share of the weakest real recommendation. */
+const FALLBACK_SHARE = 0.5;
+
+/** From 1 (familiar) to −1 (adventurous). */
+export function familiarity({ adventure = 0.5 }: RankQuery): number {
+  return 1 - 2 * adventure;
+}
+
+/** How well known each entity is. */
+export class Popularity {
+  private readonly logs: Float32Array;
+  private readonly orders = new Map<RankedKind, Uint32Array>();
+
+  constructor(
+    private readonly entities: Entities,
+    audience: Float32Array,
+  ) {
+    this.logs = audience.map(Math.log1p);
+  }
+
+  /** log(1 + audience). A provisional entity has only its plays to go by. */
+  log(graph: Graph, entity: number): number {
+    return entity < this.logs.length ? this.logs[entity] : Math.log1p(graph.plays(entity));
+  }
+
+  /** What multiplies each score: the audience to the power `exponent`, as the adventure dial shifts it. */
+  factor(graph: Graph, query: RankQuery, exponent = 0): (entity: number) => number {
+    const power = exponent + ADVENTURE_REACH * familiarity(query);
+    return power === 0 ? () => 1 : (entity) => Math.exp(power * this.log(graph, entity));
+  }
+
+  /** The build's own entities of a kind, the best known first. */
+  order(kind: RankedKind): Uint32Array {
+    return cached(this.orders, kind, () => {
+      const { start, end } = kindRange(this.entities, kind);
+      const entities = new Uint32Array(end - start).map((_, at) => start + at);
+      const heap = new ScoreHeap(entities.slice(), Float64Array.from(this.logs.subarray(start, end)));
+      return entities.map(() => heap.pop());
+    });
+  }
+}
+
+export function provisionalOfKind(graph: Graph, kind: RankedKind): number[] {
+  return graph.overlay.provisional.flatMap((entity, at) =>
+    entity.kind === kind ? [graph.builtCount + at] : [],
+  );
+}
+
+/** The same contributions in the same proportions, adding up to `total`. */
+export function scaledTo(contributions: Contribution[], total: number): Contribution[] {
+  const sum = contributions.reduce((sum, { amount }) => sum + amount, 0);
+  return contributions.map((part) => ({ ...part, amount: (part.amount * total) / sum }));
+}
+
+/** Completes a model's scores to a list of every entity of the kind. */
+class RankedList {
+  private readonly scoring: Scoring;
+  private fallbackCeiling?: number;
+
+  constructor(
+    private readonly graph: Graph,
+    private readonly query: RankQuery,
+    private readonly popularity: Popularity,
+    scorer: Scorer,
+  ) {
+    this.scoring = scorer(graph, query);
+  }
+
+  *items(): Generator<Scored> {
+    const only = this.query.only && new Set(this.query.only);
+    const { entities, scores } = this.scoring;
+    const kept = only && [...entities.keys()].filter((at) => only.has(entities[at]));
+    const heap = kept
+      ? new ScoreHeap(
+          Uint32Array.from(kept, (at) => entities[at]),
+          Float64Array.from(kept, (at) => scores[at]),
+        )
+      : new ScoreHeap(entities.slice(), scores.slice());
+    while (heap.size > 0) yield { entity: heap.pop(), score: heap.score, fallback: false };
+
+    const isScored = new Uint8Array(this.graph.count);
+    for (const entity of entities) isScored[entity] = 1;
+    for (const entity of this.fallbacks(only)) {
+      if (!isScored[entity]) yield { entity, score: this.fallbackScore(entity), fallback: true };
+    }
+  }
+
+  explain(entities: readonly number[]): Contribution[][] {
+    const scores = new Map<number, number>(entities.map((entity) => [entity, 0]));
+    this.scoring.entities.forEach(
+      (entity, at) => scores.has(entity) && scores.set(entity, this.scoring.scores[at]),
+    );
+    const scored = [...scores.keys()].filter((entity) => scores.get(entity)! > 0);
+    const explained = this.scoring.explain(
+      scored,
+      scored.map((entity) => scores.get(entity)!),
+    );
+    const byEntity = new Map(
+      scored.map((entity, at) => [entity, explained[at].sort((a, b) => b.amount - a.amount)]),
+    );
+    return entities.map(
+      (entity) =>
+        byEntity.get(entity) ?? [
+          {
+            seed: this.query.seeds[0]?.entity ?? entity,
+            basis: "popularity",
+            amount: this.fallbackScore(entity),
+          },
+        ],
+    );
+  }
+
+  private *fallbacks(only: ReadonlySet<number> | undefined): Generator<number> {
+    const { graph, query } = this;
+    const { shunned } = this.scoring;
+    const order = (a: number, b: number): number => this.fallbackScore(b) - this.fallbackScore(a) || a - b;
+    if (only) return yield* [...only].filter((entity) => graph.kind(entity) === query.kind).sort(order);
+    // These are not where the build's order of popularity has them, so they are merged in.
+    const moved = [...new Set([...provisionalOfKind(graph, query.kind), ...(shunned ?? [])])].sort(order);
+    let next = 0;
+    for (const entity of this.popularity.order(query.kind)) {
+      if (shunned?.has(entity)) continue;
+      while (next < moved.length && order(moved[next], entity) < 0) yield moved[next++];
+      yield entity;
+    }
+    yield* moved.slice(next);
+  }
+
+  private fallbackScore(entity: number): number {
+    if (this.scoring.shunned?.has(entity)) return 0;
+    this.fallbackCeiling ??= FALLBACK_SHARE * this.scoring.scores.reduce((a, b) => Math.min(a, b), 1);
+    return this.fallbackCeiling * (1 - 1 / (2 + this.popularity.log(this.graph, entity)));
+  }
+}
+
+/** Callers explain what they have just ranked, so the last query's scores are kept for that. */
+export function recommenderFrom(scorer: Scorer, popularity: Popularity): Recommender {
+  let last: { graph: Graph; query: RankQuery; list: RankedList } | undefined;
+  const listFor = (graph: Graph, query: RankQuery): RankedList => {
+    if (last?.graph !== graph || last.query !== query) {
+      last = { graph, query, list: new RankedList(graph, query, popularity, scorer) };
+    }
+    return last.list;
+  };
+  return {
+    rank: (graph, query) => {
+      const list = listFor(graph, query);
+      return { [Symbol.iterator]: () => list.items() };
+    },
+    explain: (graph, query, entities) => listFor(graph, query).explain(entities),
+  };
+}

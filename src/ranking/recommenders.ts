@@ -1,0 +1,26 @@
+import type { Snapshot } from "../core/build.js";
+import type { ModelName, Recommender } from "../core/recommender.js";
+import { cmfScorer } from "./cmf/scorer.js";
+import { hybridScorer } from "./hybrid.js";
+import { nearestHistoryScorer } from "./nearest-history.js";
+import { NO_SCORES, Popularity, recommenderFrom, type Scorer } from "./ranked-list.js";
+import { evidenceAlone, vectorsAlone } from "./weights.js";
+
+/** Every model of a build. `cmf` is absent if the build did not train it. */
+export function createRecommenders({
+  entities,
+  ranker,
+}: Pick<Snapshot, "entities" | "links" | "embedding" | "ranker">): Partial<Record<ModelName, Recommender>> {
+  const { tables, weights, recipe, cmf } = ranker;
+  const popularity = new Popularity(entities, tables.audience);
+  const model = (scorer: Scorer): Recommender => recommenderFrom(scorer, popularity);
+  return {
+    default: model(
+      recipe === "paper" ? nearestHistoryScorer(popularity) : hybridScorer(tables, weights, popularity),
+    ),
+    vectors: model(hybridScorer(tables, vectorsAlone(weights), popularity)),
+    evidence: model(hybridScorer(tables, evidenceAlone(weights), popularity)),
+    ...(cmf && { cmf: model(cmfScorer(cmf, tables, popularity)) }),
+    popularity: model(() => NO_SCORES),
+  };
+}
