@@ -1,11 +1,10 @@
 import type { ResolverData } from "type-graphql";
-import { HorotoneError } from "../core/errors.js";
+import { requireRole, type Caller } from "../app/access.js";
 import type { Context } from "./context.js";
 
-/** Backs `@Authorized(...roles)`: any one of the roles will do, and with none listed, any valid token. */
-export async function authChecker({ context }: ResolverData<Context>, roles: string[]): Promise<true> {
+/** Backs `@Authorized(role)`. With no role named, any valid token will do. */
+export async function authChecker({ context }: ResolverData<Context>, roles: Caller["roles"]): Promise<true> {
   const caller = await context.caller();
-  if (roles.length === 0 || caller.roles.some((role) => role === "editor" || roles.includes(role)))
-    return true;
-  throw new HorotoneError("FORBIDDEN", `This needs a token with the role ${roles.join(" or ")}.`);
+  for (const role of roles) requireRole(caller, role);
+  return true;
 }

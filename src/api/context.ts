@@ -1,5 +1,5 @@
 import type { Access, Caller } from "../app/access.js";
-import type { Serving, View } from "../app/serving.js";
+import type { Serving, ServingLog, View } from "../app/serving.js";
 import { HorotoneError } from "../core/errors.js";
 import type { AccessSettings } from "../core/settings/access.js";
 import type { BuildSettings } from "../core/settings/build.js";
@@ -33,6 +33,8 @@ export class Context {
   constructor(
     services: Services,
     private readonly authorization?: string,
+    /** Its lines carry the request's id. */
+    readonly log?: ServingLog,
   ) {
     this.store = services.store;
     this.serving = services.serving;

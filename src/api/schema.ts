@@ -3,11 +3,13 @@ import { lexicographicSortSchema, printSchema, type GraphQLSchema } from "graphq
 import { buildSchemaSync } from "type-graphql";
 import { authChecker } from "./auth-checker.js";
 import { entityResolvers } from "./entities/resolvers.js";
+import { linkResolvers } from "./links/resolvers.js";
+import { spaceResolvers } from "./space/resolvers.js";
 import { ENTITY_TYPES } from "./entities/types.js";
 
 export function createSchema(): GraphQLSchema {
   return buildSchemaSync({
-    resolvers: [...entityResolvers],
+    resolvers: [...entityResolvers, ...linkResolvers, ...spaceResolvers],
     orphanedTypes: Object.values(ENTITY_TYPES),
     authChecker,
   });

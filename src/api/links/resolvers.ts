@@ -1,0 +1,140 @@
+import { Args, ArgsType, Ctx, Field, FieldResolver, ID, Int, Query, Resolver, Root } from "type-graphql";
+import { linksFrom, type Direction } from "../../app/browse/links.js";
+import { MAX_HOPS, pathsBetween, reachable } from "../../app/browse/walks.js";
+import type { Kind } from "../../core/kinds.js";
+import type { Context } from "../context.js";
+import { pageCost } from "../cost.js";
+import { entityAfter } from "../entities/edge.js";
+import { requireById } from "../entities/ids.js";
+import { EntityKind } from "../entities/kinds.js";
+import { Entity } from "../entities/types.js";
+import { inRange, MAX_PAGE_SIZE, PageArgs, pageOf, pageSize, type Page } from "../relay/connection.js";
+import { Link, LinkConnection, LinkEdge, Path, ReachedConnection, ReachedEdge } from "./types.js";
+
+const LIST_COST = 10;
+const WALK_COST = 2000;
+
+const INCLUDE_BLOCKED = {
+  defaultValue: false,
+  description: "Also follow links that editors have blocked, or whose far end they have.",
+};
+const MAX_HOPS_OPTIONS = { defaultValue: 3, description: `The most links to follow, up to ${MAX_HOPS}.` };
+
+@ArgsType()
+class LinkArgs extends PageArgs {
+  @Field(() => EntityKind, { nullable: true, description: "Only entities of this kind." })
+  kind?: Kind | null;
+
+  @Field(() => Boolean, INCLUDE_BLOCKED)
+  includeBlocked!: boolean;
+}
+
+@ArgsType()
+class ReachArgs extends LinkArgs {
+  @Field(() => Int, MAX_HOPS_OPTIONS)
+  maxHops!: number;
+}
+
+@ArgsType()
+class PathArgs {
+  @Field(() => ID, { description: "The entity at the top." })
+  from!: string;
+
+  @Field(() => ID, { description: "The entity at the bottom." })
+  to!: string;
+
+  @Field(() => Int, MAX_HOPS_OPTIONS)
+  maxHops!: number;
+
+  @Field(() => Int, { defaultValue: 5, description: `How many, up to ${MAX_PAGE_SIZE}.` })
+  first!: number;
+
+  @Field(() => Boolean, INCLUDE_BLOCKED)
+  includeBlocked!: boolean;
+}
+
+function linkPage({ view, entity }: Entity, direction: Direction, args: LinkArgs): LinkConnection {
+  const { kind, includeBlocked } = args;
+  const after = entityAfter(view, args.after);
+  const links = linksFrom(view.graph, entity, direction, {
+    kind,
+    includeBlocked,
+    after,
+    limit: pageSize(args) + 1,
+  });
+  const edges = links.map(
+    (link) => new LinkEdge(view, direction === "children" ? link.child : link.parent, link),
+  );
+  const count = (): number => linksFrom(view.graph, entity, direction, { kind, includeBlocked }).length;
+  return Object.assign(new LinkConnection(count), pageOf(edges, args));
+}
+
+function reachedPage({ view, entity }: Entity, direction: Direction, args: ReachArgs): Page<ReachedEdge> {
+  const found = reachable(view.graph, entity, direction, {
+    kind: args.kind,
+    includeBlocked: args.includeBlocked,
+    maxHops: inRange("maxHops", args.maxHops, 1, MAX_HOPS),
+    limit: pageSize(args) + 1,
+    after: entityAfter(view, args.after),
+  });
+  return pageOf(
+    found.map((reached) => new ReachedEdge(view, reached)),
+    args,
+  );
+}
+
+@Resolver(() => Entity)
+class LinkResolver {
+  @FieldResolver(() => LinkConnection, {
+    complexity: pageCost(LIST_COST),
+    description: "The stored links from it, best first.",
+  })
+  children(@Root() root: Entity, @Args(() => LinkArgs) args: LinkArgs): LinkConnection {
+    return linkPage(root, "children", args);
+  }
+
+  @FieldResolver(() => LinkConnection, {
+    complexity: pageCost(LIST_COST),
+    description: "The stored links to it, best first.",
+  })
+  parents(@Root() root: Entity, @Args(() => LinkArgs) args: LinkArgs): LinkConnection {
+    return linkPage(root, "parents", args);
+  }
+
+  @FieldResolver(() => ReachedConnection, {
+    complexity: pageCost(WALK_COST),
+    description: "All that its links lead to, directly or not.",
+  })
+  descendants(@Root() root: Entity, @Args(() => ReachArgs) args: ReachArgs): Page<ReachedEdge> {
+    return reachedPage(root, "children", args);
+  }
+
+  @FieldResolver(() => ReachedConnection, {
+    complexity: pageCost(WALK_COST),
+    description: "All whose links lead to it, directly or not.",
+  })
+  ancestors(@Root() root: Entity, @Args(() => ReachArgs) args: ReachArgs): Page<ReachedEdge> {
+    return reachedPage(root, "parents", args);
+  }
+
+  @Query(() => [Path], {
+    nullable: true,
+    complexity: pageCost(WALK_COST),
+    description: "The ways from one entity down to another, the shortest first.",
+  })
+  paths(@Args(() => PathArgs) args: PathArgs, @Ctx() { view }: Context): Path[] {
+    const found = pathsBetween(
+      view.graph,
+      requireById(view, args.from, "from"),
+      requireById(view, args.to, "to"),
+      {
+        maxHops: inRange("maxHops", args.maxHops, 1, MAX_HOPS),
+        limit: pageSize(args),
+        includeBlocked: args.includeBlocked,
+      },
+    );
+    return found.map((links) => ({ links: links.map((link) => new Link(view, link)) }));
+  }
+}
+
+export const linkResolvers = [LinkResolver] as const;

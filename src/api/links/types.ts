@@ -1,0 +1,142 @@
+import { Ctx, Field, Float, Int, ObjectType } from "type-graphql";
+import type { Link as StoredLink } from "../../app/browse/links.js";
+import type { Reached } from "../../app/browse/walks.js";
+import type { View } from "../../app/serving.js";
+import { linkKindBetween, type LinkKind } from "../../core/kinds.js";
+import type { Context } from "../context.js";
+import { fixedCost, listCost } from "../cost.js";
+import { EntityEdge } from "../entities/edge.js";
+import { LinkKindEnum } from "../entities/kinds.js";
+import { Entity, entityNode } from "../entities/types.js";
+import { Getter } from "../getter.js";
+import { ConnectionOf } from "../relay/connection.js";
+import { LinkEvidence, loadEvidence } from "./evidence.js";
+
+/** What the cost of a query assumes for the links of one path. */
+const TYPICAL_HOPS = 3;
+
+const SCORE = { description: "Orders the links of one kind from one parent. A catalogue link has 1." };
+const KIND = { description: "Which of the six kinds of link it is." };
+const EVIDENCE = {
+  nullable: true,
+  complexity: fixedCost(10),
+  description:
+    "Its counts, prior and posterior. Null for a catalogue link, and for one that comes from an editorial rule.",
+};
+
+function kindOfLink({ graph }: View, { parent, child }: StoredLink): LinkKind {
+  return linkKindBetween(graph.kind(parent), graph.kind(child))!;
+}
+
+@ObjectType({ description: "A link from a parent to a child." })
+export class Link {
+  constructor(
+    private readonly view: View,
+    private readonly link: StoredLink,
+  ) {}
+
+  @Getter(() => Entity, { description: "Where it starts." })
+  get parent(): Entity {
+    return entityNode(this.view, this.link.parent);
+  }
+
+  @Getter(() => Entity, { description: "Where it leads." })
+  get child(): Entity {
+    return entityNode(this.view, this.link.child);
+  }
+
+  @Getter(() => LinkKindEnum, KIND)
+  get kind(): LinkKind {
+    return kindOfLink(this.view, this.link);
+  }
+
+  @Getter(() => Float, SCORE)
+  get score(): number {
+    return this.link.score;
+  }
+
+  @Field(() => LinkEvidence, EVIDENCE)
+  evidence(@Ctx() context: Context): Promise<LinkEvidence | null> {
+    return loadEvidence(context, this.view, this.link);
+  }
+}
+
+@ObjectType({ description: "A link, seen from one of its ends." })
+export class LinkEdge extends EntityEdge {
+  constructor(
+    view: View,
+    farEnd: number,
+    private readonly link: StoredLink,
+  ) {
+    super(view, farEnd, link.score);
+  }
+
+  @Getter(() => Entity, { description: "The other end." })
+  get node(): Entity {
+    return entityNode(this.view, this.entity);
+  }
+
+  @Getter(() => LinkKindEnum, KIND)
+  get kind(): LinkKind {
+    return kindOfLink(this.view, this.link);
+  }
+
+  @Getter(() => Float, SCORE)
+  get score(): number {
+    return this.link.score;
+  }
+
+  @Field(() => LinkEvidence, EVIDENCE)
+  evidence(@Ctx() context: Context): Promise<LinkEvidence | null> {
+    return loadEvidence(context, this.view, this.link);
+  }
+}
+
+@ObjectType({ description: "The links of one entity, best first." })
+export class LinkConnection extends ConnectionOf(LinkEdge) {
+  constructor(private readonly count: () => number) {
+    super();
+  }
+
+  @Getter(() => Int, { description: "How many there are on all pages." })
+  get totalCount(): number {
+    return this.count();
+  }
+}
+
+@ObjectType({ description: "An ancestor or a descendant." })
+export class ReachedEdge extends EntityEdge {
+  constructor(
+    view: View,
+    private readonly reached: Reached,
+  ) {
+    super(view, reached.entity, reached.hops);
+  }
+
+  @Getter(() => Entity, { description: "The entity reached." })
+  get node(): Entity {
+    return entityNode(this.view, this.entity);
+  }
+
+  @Getter(() => Int, { description: "The fewest links that lead to it." })
+  get hops(): number {
+    return this.reached.hops;
+  }
+
+  @Getter(() => Link, { description: "The best last link of a shortest way to it." })
+  get link(): Link {
+    return new Link(this.view, this.reached.link);
+  }
+}
+
+@ObjectType({ description: "Ancestors or descendants, each once, by hops and then by kind and key." })
+export class ReachedConnection extends ConnectionOf(ReachedEdge) {}
+
+@ObjectType({ simpleResolvers: true, description: "A chain of links that visits no entity twice." })
+export class Path {
+  @Field(() => [Link], {
+    complexity: listCost(() => TYPICAL_HOPS),
+    description: "Its links, from the top down.",
+  })
+  links!: Link[];
+}

@@ -1,0 +1,166 @@
+import {
+  Arg,
+  Args,
+  ArgsType,
+  Ctx,
+  Field,
+  FieldResolver,
+  Float,
+  ID,
+  Int,
+  ObjectType,
+  Query,
+  Resolver,
+  Root,
+} from "type-graphql";
+import { neighbourhood } from "../../app/browse/neighbourhood.js";
+import { closestRelative, neighboursOf } from "../../app/browse/space.js";
+import type { View } from "../../app/serving.js";
+import type { Kind } from "../../core/kinds.js";
+import { distance } from "../../math/ball.js";
+import type { NearEntity } from "../../neighbours/nearest.js";
+import type { Context } from "../context.js";
+import { fixedCost, listCost, pageCost, SEARCH_COST } from "../cost.js";
+import { EntityEdge, entityAfter } from "../entities/edge.js";
+import { requireById } from "../entities/ids.js";
+import { EntityKind } from "../entities/kinds.js";
+import { Entity, entityNode } from "../entities/types.js";
+import { Getter } from "../getter.js";
+import { Link } from "../links/types.js";
+import { ConnectionOf, inRange, PageArgs, pageOf, pageSize, type Page } from "../relay/connection.js";
+
+const MAX_NEIGHBOURHOOD = 500;
+/** The test of depth can reject most of the build, so the index saves less than it does for `nearest`. */
+const RELATIVE_COST = 10 * SEARCH_COST;
+
+const KIND = { nullable: true, description: "Only entities of this kind." };
+
+@ArgsType()
+class NearestArgs extends PageArgs {
+  @Field(() => EntityKind, KIND)
+  kind?: Kind | null;
+}
+
+@ObjectType({ description: "An entity near another in the ball." })
+class NeighbourEdge extends EntityEdge {
+  constructor(view: View, neighbour: NearEntity) {
+    super(view, neighbour.entity, neighbour.distance);
+  }
+
+  @Getter(() => Entity, { description: "The neighbour." })
+  get node(): Entity {
+    return entityNode(this.view, this.entity);
+  }
+
+  @Getter(() => Float, { description: "The Poincaré distance between the two." })
+  get distance(): number {
+    return this.sortValue;
+  }
+}
+
+@ObjectType({ description: "Entities by distance, the nearest first." })
+class NeighbourConnection extends ConnectionOf(NeighbourEdge) {}
+
+@ObjectType({ simpleResolvers: true, description: "As much of the graph as a map shows at once." })
+class Neighbourhood {
+  @Field(() => [Entity], { description: "A mix of all kinds. The entity that it is around comes first." })
+  entities!: Entity[];
+
+  @Field(() => [Link], {
+    description:
+      "Links among them: all of the centre's, and those from the best three parents of the others.",
+  })
+  links!: Link[];
+}
+
+function relative(
+  { view, entity }: Entity,
+  side: "parent" | "child",
+  kind?: Kind | null,
+): NeighbourEdge | null {
+  const found = closestRelative(view.graph, entity, side, kind);
+  return found ? new NeighbourEdge(view, found) : null;
+}
+
+@Resolver(() => Entity)
+class SpaceResolver {
+  @FieldResolver(() => NeighbourConnection, {
+    complexity: pageCost(SEARCH_COST),
+    description: "Its neighbours in exact Poincaré order, without itself and without blocked entities.",
+  })
+  nearest(@Root() { view, entity }: Entity, @Args(() => NearestArgs) args: NearestArgs): Page<NeighbourEdge> {
+    const position = entityAfter(view, args.after);
+    const after = position && { distance: position.value, entity: position.entity };
+    const found = neighboursOf(view.graph, entity, { kind: args.kind, limit: pageSize(args) + 1, after });
+    return pageOf(
+      found.map((neighbour) => new NeighbourEdge(view, neighbour)),
+      args,
+    );
+  }
+
+  @FieldResolver(() => NeighbourEdge, {
+    nullable: true,
+    complexity: fixedCost(RELATIVE_COST),
+    description: "The nearest entity that lies shallower in the ball, linked or not. Null if none does.",
+  })
+  closestParent(
+    @Root() root: Entity,
+    @Arg("kind", () => EntityKind, KIND) kind?: Kind | null,
+  ): NeighbourEdge | null {
+    return relative(root, "parent", kind);
+  }
+
+  @FieldResolver(() => NeighbourEdge, {
+    nullable: true,
+    complexity: fixedCost(RELATIVE_COST),
+    description: "The nearest entity that lies deeper in the ball, linked or not. Null if none does.",
+  })
+  closestChild(
+    @Root() root: Entity,
+    @Arg("kind", () => EntityKind, KIND) kind?: Kind | null,
+  ): NeighbourEdge | null {
+    return relative(root, "child", kind);
+  }
+
+  @Query(() => Float, { nullable: true, description: "The Poincaré distance between two entities." })
+  distance(
+    @Arg("from", () => ID, { description: "One entity." }) from: string,
+    @Arg("to", () => ID, { description: "The other." }) to: string,
+    @Ctx() { view }: Context,
+  ): number {
+    return distance(
+      view.graph.vector(requireById(view, from, "from")),
+      view.graph.vector(requireById(view, to, "to")),
+    );
+  }
+
+  @Query(() => Neighbourhood, {
+    nullable: true,
+    complexity: listCost<{ first: number }>(({ first }) => Math.min(first, MAX_NEIGHBOURHOOD), 2000),
+    description:
+      "An entity with its best links and its nearest neighbours of each kind, or else an overview of the most played.",
+  })
+  neighbourhood(
+    @Arg("around", () => ID, { nullable: true, description: "The entity at the centre." })
+    around: string | null | undefined,
+    @Arg("first", () => Int, {
+      defaultValue: 300,
+      description: `How many entities at most, up to ${MAX_NEIGHBOURHOOD}.`,
+    })
+    first: number,
+    @Ctx() { view }: Context,
+  ): Neighbourhood {
+    const centre = around == null ? undefined : requireById(view, around, "around");
+    const { entities, links } = neighbourhood(
+      view.graph,
+      centre,
+      inRange("first", first, 1, MAX_NEIGHBOURHOOD),
+    );
+    return {
+      entities: entities.map((entity) => entityNode(view, entity)),
+      links: links.map((link) => new Link(view, link)),
+    };
+  }
+}
+
+export const spaceResolvers = [SpaceResolver] as const;

@@ -1,0 +1,51 @@
+import { cached } from "../../core/cached.js";
+import type { Embedding } from "../../core/embedding.js";
+import type { Graph } from "../../core/graph.js";
+import { KINDS, type Kind } from "../../core/kinds.js";
+import { squaredNorm } from "../../math/ball.js";
+import { nearest, type NearEntity, type NearestQuery } from "../../neighbours/nearest.js";
+
+export interface NeighbourQuery extends Omit<NearestQuery, "kind"> {
+  /** Null or absent means all five. */
+  kind?: Kind | null;
+}
+
+/** The entities nearest to `origin`, in exact Poincaré order, without itself and without what editors blocked. */
+export function neighboursOf(
+  graph: Graph,
+  origin: number,
+  { kind, limit, after, accept }: NeighbourQuery,
+): NearEntity[] {
+  const seeds = [origin];
+  const allowed = (entity: number): boolean =>
+    entity !== origin && (accept?.(entity) ?? true) && !graph.isBlocked(entity, seeds);
+  return (kind ? [kind] : KINDS)
+    .flatMap((each) => nearest(graph, graph.vector(origin), { kind: each, limit, after, accept: allowed }))
+    .sort((a, b) => a.distance - b.distance || a.entity - b.entity)
+    .slice(0, limit);
+}
+
+const builtNorms = new WeakMap<Embedding, Float64Array>();
+
+/** |x|² of every entity of the build, which orders them by depth. */
+export function squaredNorms(graph: Graph): Float64Array {
+  return cached(builtNorms, graph.data.embedding, () =>
+    new Float64Array(graph.builtCount).map((_, entity) => squaredNorm(graph.vector(entity))),
+  );
+}
+
+/** The nearest entity that lies nearer the centre (a parent) or nearer the rim (a child), linked or not. */
+export function closestRelative(
+  graph: Graph,
+  origin: number,
+  side: "parent" | "child",
+  kind?: Kind | null,
+): NearEntity | undefined {
+  const norms = squaredNorms(graph);
+  const normOf = (entity: number): number =>
+    entity < norms.length ? norms[entity] : squaredNorm(graph.vector(entity));
+  const own = normOf(origin);
+  const accept = (entity: number): boolean =>
+    side === "parent" ? normOf(entity) < own : normOf(entity) > own;
+  return neighboursOf(graph, origin, { kind, limit: 1, accept })[0];
+}
