@@ -29,7 +29,7 @@ export type RuleAction =
   | { type: "split"; entity: Target; alias: string }
   | { type: "rename"; entity: Target; name: string }
   /** `previous` lets an undo take effect in a build that was made with the correction. */
-  | { type: "genre"; entity: Target; genre: Target; previous: Target | null }
+  | { type: "genre"; entity: Target; genre: Target | null; previous: Target | null }
   | { type: "performers"; entity: Target; artists: Target[]; previous: Target[] }
   | {
       type: "add";
@@ -43,9 +43,11 @@ export type RuleAction =
 export type RuleType = RuleAction["type"];
 export type ActionOf<Type extends RuleType> = Extract<RuleAction, { type: Type }>;
 
-/** One editorial decision. Times are ISO 8601 in UTC. Nothing but `undoneAt` ever changes. */
+/** One editorial decision. Times are ISO 8601 in UTC. */
 export interface Rule {
   id: string;
+  /** The editorial revision that it made, which orders rules. A later rule wins. */
+  revision: number;
   action: RuleAction;
   author: string;
   reason: string;
@@ -64,10 +66,16 @@ export function ruleStatus(rule: Rule, now: number): RuleStatus {
   return rule.startsAt !== null && Date.parse(rule.startsAt) > now ? "scheduled" : "active";
 }
 
+/** Whether a rule is in force or will be. */
+export function isStanding(rule: Rule, now: number): boolean {
+  return ["active", "scheduled"].includes(ruleStatus(rule, now));
+}
+
 /** One line of the audit trail. */
 export interface AuditEntry {
-  /** Rises by one with every entry. */
-  sequence: number;
+  id: string;
+  /** The editorial revision that this entry made. */
+  revision: number;
   at: string;
   event: "create" | "import" | "undo";
   author: string;

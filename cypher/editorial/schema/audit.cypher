@@ -1,0 +1,1 @@
+CREATE CONSTRAINT horotone_audit IF NOT EXISTS FOR (entry:HorotoneAudit) REQUIRE entry.id IS UNIQUE

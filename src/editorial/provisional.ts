@@ -1,0 +1,126 @@
+import type { Graph } from "../core/graph.js";
+import { refText } from "../core/kinds.js";
+import type { ProvisionalEntity } from "../core/overlay.js";
+import type { ActionOf, RuleAction, Target } from "../core/rules.js";
+import { placePoint } from "../embedding/place.js";
+import { foldName } from "../ingest/names.js";
+import { seedFromText } from "../math/random.js";
+import { resolve, resolveEach } from "./targets.js";
+
+/** With this many plays, a station counts for half of what it ever can. */
+const HALF_STRENGTH_PLAYS = 10;
+/** How a new single stands among its own artist's links, or a new artist among a similar artist's. */
+const ARTIST_STRENGTH = 0.9;
+/** All first plays together pull on the point at most this hard, where an artist pulls with 1. */
+const FIRST_PLAYS_PULL = 0.5;
+/** A genre is broad, so it only hints at where an artist lies. */
+const GENRE_PULL = 0.1;
+/** An entity whose every anchor has left the build goes this deep, where it is near nothing. */
+const STRANDED_DEPTH = 8;
+
+interface Anchor {
+  entity: number;
+  weight: number;
+}
+
+function place(graph: Graph, key: string, anchors: readonly Anchor[]): Float32Array {
+  const { embedding } = graph.data;
+  if (anchors.length === 0) {
+    return placePoint(
+      [{ vector: new Float32Array(embedding.rank), weight: 1 }],
+      seedFromText(key),
+      STRANDED_DEPTH,
+    );
+  }
+  const neighbours = anchors.map(({ entity, weight }) => ({ vector: graph.vector(entity), weight }));
+  return placePoint(neighbours, seedFromText(key));
+}
+
+function append(
+  graph: Graph,
+  { kind, key, name }: Target,
+  anchors: readonly Anchor[],
+  facts: Partial<ProvisionalEntity> = {},
+): number {
+  const entity = graph.count;
+  const vector = place(graph, key, anchors);
+  graph.overlay.provisional.push({
+    kind,
+    key,
+    name,
+    plays: 0,
+    performers: [],
+    details: null,
+    vector,
+    ...facts,
+  });
+  graph.overlay.addedKeys.set(refText({ kind, key }), entity);
+  return entity;
+}
+
+/** The stations that played a new entity, each with a strength from 0 to 1. */
+function stationsOf(graph: Graph, { firstPlays }: ActionOf<"add">): Anchor[] {
+  return firstPlays.flatMap(({ station, plays }) => {
+    const entity = resolve(graph, station);
+    return entity === undefined ? [] : { entity, weight: plays / (plays + HALF_STRENGTH_PLAYS) };
+  });
+}
+
+/** The parents that a new entity is linked from, each with the strength of its link as the weight. */
+export function parentsOfNew(graph: Graph, action: ActionOf<"add">): Anchor[] {
+  const artists = resolveEach(graph, action.artists).map((entity) => ({ entity, weight: ARTIST_STRENGTH }));
+  return [...artists, ...stationsOf(graph, action)];
+}
+
+/** The track of this title by this artist, which the logs may know under a key that nobody could foresee. */
+export function trackTitled(graph: Graph, artist: number, title: string): number | undefined {
+  if (artist >= graph.builtCount) return undefined;
+  const folded = foldName(title);
+  return graph.tracksBy(artist).find((track) => foldName(graph.name(track)) === folded);
+}
+
+function addEntity(graph: Graph, action: ActionOf<"add">): void {
+  const { entity: target, firstPlays, details } = action;
+  const { kind } = target;
+  const real = [target.key, ...target.otherKeys]
+    .map((key) => graph.find({ kind, key }))
+    .find((found) => found !== undefined);
+  if (real !== undefined) {
+    graph.overlay.addedKeys.set(refText(target), real);
+    return;
+  }
+  const stations = stationsOf(graph, action);
+  const total = stations.reduce((sum, { weight }) => sum + weight, 0);
+  const anchors = stations.map(({ entity, weight }) => ({
+    entity,
+    weight: (FIRST_PLAYS_PULL * weight) / Math.max(1, total),
+  }));
+  // A performer that this build lacks becomes provisional too, so that its credit and any block on it still hold.
+  for (const artist of kind === "Track" ? action.artists : []) {
+    if (resolve(graph, artist) === undefined) append(graph, artist, anchors);
+  }
+  const artists = resolveEach(graph, action.artists);
+  anchors.push(...artists.map((entity) => ({ entity, weight: 1 })));
+  anchors.push(
+    ...resolveEach(graph, action.genre ? [action.genre] : []).map((entity) => ({
+      entity,
+      weight: GENRE_PULL,
+    })),
+  );
+  const plays = firstPlays.reduce((sum, first) => sum + first.plays, 0);
+  const entity = append(graph, target, anchors, {
+    plays,
+    details,
+    performers: kind === "Track" ? artists : [],
+  });
+  for (const key of target.otherKeys) graph.overlay.addedKeys.set(refText({ kind, key }), entity);
+}
+
+/** Adds to the graph's overlay the entities that an action brings and the build lacks: a single, an artist or a genre. */
+export function addProvisional(graph: Graph, action: RuleAction): void {
+  if (action.type === "add") addEntity(graph, action);
+  if ((action.type !== "add" && action.type !== "genre") || action.genre === null) return;
+  const artist = resolve(graph, action.entity);
+  if (artist === undefined || resolve(graph, action.genre) !== undefined) return;
+  append(graph, action.genre, [{ entity: artist, weight: 1 }]);
+}
