@@ -1,6 +1,5 @@
 import type { Graph } from "../core/graph.js";
 import type { Seed } from "../core/recommender.js";
-import { rowOf, transpose, type Rows } from "../core/rows.js";
 
 /** What a caller asks of one list. Entities are indexes into the graph. */
 export interface BusinessRules {
@@ -60,28 +59,15 @@ function withMembers(graph: Graph, named: readonly number[]): Set<number> {
   return members;
 }
 
-const tracksByArtist = new WeakMap<Rows, Rows>();
-
-/** Every entity of `kind` that an allow list can admit, so that a ranker need not offer the rest. */
+/** Every entity of `kind` that an allow list admits, so that a ranker need not offer the rest. */
 export function allowedCandidates(
   graph: Graph,
   allow: readonly number[],
   kind: "Track" | "Artist",
 ): number[] {
-  const candidates = withMembers(graph, allow);
-  if (kind === "Track") {
-    const { performers } = graph.data.entities;
-    if (!tracksByArtist.has(performers))
-      tracksByArtist.set(performers, transpose(performers, graph.builtCount));
-    for (const member of [...candidates]) {
-      for (const track of member < graph.builtCount ? rowOf(tracksByArtist.get(performers)!, member) : [])
-        candidates.add(track);
-    }
-    // Their credits are not the build's, so the rule itself decides on each.
-    for (const track of graph.overlay.performers.keys()) candidates.add(track);
-    for (let entity = graph.builtCount; entity < graph.count; entity++) candidates.add(entity);
-  }
-  return [...candidates].filter((entity) => graph.kind(entity) === kind);
+  const members = [...withMembers(graph, allow)];
+  const performed = kind === "Track" ? members.flatMap((member) => graph.tracksBy(member)) : [];
+  return [...new Set([...members, ...performed])].filter((entity) => graph.kind(entity) === kind);
 }
 
 /** The artists that a track credits, or the artist itself. */

@@ -1,0 +1,145 @@
+import { Arg, Args, Ctx, FieldResolver, ID, Query, Resolver, Root } from "type-graphql";
+import { explainRecommendation } from "../../app/recommend-why.js";
+import { recommendCached, type ListRequest } from "../../app/recommend.js";
+import type { View } from "../../app/serving.js";
+import { HorotoneError } from "../../core/errors.js";
+import type { Seed } from "../../core/recommender.js";
+import type { Context } from "../context.js";
+import { fixedCost, pageCost, SEARCH_COST } from "../cost.js";
+import { entityAfter } from "../entities/edge.js";
+import { refOfId } from "../entities/ids.js";
+import { Entity, Track } from "../entities/types.js";
+import { PageInfo, pageSize } from "../relay/connection.js";
+import { ListArgs, SeededListArgs } from "./inputs.js";
+import { listRequest, seedsOf } from "./requests.js";
+import {
+  ArtistRecommendationConnection,
+  ArtistRecommendationEdge,
+  ListedPage,
+  RecommendationExplanation,
+  RecommendationType,
+  TrackRecommendationConnection,
+  TrackRecommendationEdge,
+} from "./types.js";
+
+/** A list from many seeds costs more than one from a single entity. */
+export const SEEDED_COST = 20 * SEARCH_COST;
+
+const TYPES = {
+  Track: { Connection: TrackRecommendationConnection, Edge: TrackRecommendationEdge },
+  Artist: { Connection: ArtistRecommendationConnection, Edge: ArtistRecommendationEdge },
+};
+type Connection = TrackRecommendationConnection | ArtistRecommendationConnection;
+
+function connection(
+  view: View,
+  kind: ListRequest["kind"],
+  seeds: Seed[],
+  args: ListArgs,
+  unknown: string[] = [],
+): Connection {
+  const request = listRequest(view, kind, seeds, args);
+  const { items, hasMore, removed } = recommendCached(
+    view,
+    request,
+    pageSize(args),
+    entityAfter(view, args.after)?.entity,
+  );
+  const page = new ListedPage(view, request, items);
+  const { Connection, Edge } = TYPES[kind];
+  const edges = items.map((_, at) => new Edge(page, at));
+  return Object.assign(new Connection(removed, unknown), {
+    edges,
+    pageInfo: new PageInfo(edges, hasMore, args.after != null),
+  });
+}
+
+function fromEntity({ view, entity }: Entity, kind: ListRequest["kind"], args: ListArgs): Connection {
+  return connection(view, kind, [{ entity, weight: 1 }], args);
+}
+
+function fromSeeds(view: View, kind: ListRequest["kind"], args: SeededListArgs): Connection {
+  const unknown: string[] = [];
+  return connection(view, kind, seedsOf(view, args.seeds, unknown), args, unknown);
+}
+
+@Resolver(() => Entity)
+export class EntityListResolver {
+  @FieldResolver(() => TrackRecommendationConnection, {
+    complexity: pageCost(SEARCH_COST),
+    description: "Tracks for someone who likes this, best first.",
+  })
+  recommendedTracks(@Root() root: Entity, @Args(() => ListArgs) args: ListArgs): Connection {
+    return fromEntity(root, "Track", args);
+  }
+
+  @FieldResolver(() => ArtistRecommendationConnection, {
+    complexity: pageCost(SEARCH_COST),
+    description: "Artists for someone who likes this, best first.",
+  })
+  relatedArtists(@Root() root: Entity, @Args(() => ListArgs) args: ListArgs): Connection {
+    return fromEntity(root, "Artist", args);
+  }
+}
+
+@Resolver(() => Track)
+export class SimilarTracksResolver {
+  @FieldResolver(() => TrackRecommendationConnection, {
+    complexity: pageCost(SEARCH_COST),
+    description: "Tracks like this one, best first. The same list as its `recommendedTracks`.",
+  })
+  similarTracks(@Root() root: Track, @Args(() => ListArgs) args: ListArgs): Connection {
+    return fromEntity(root, "Track", args);
+  }
+}
+
+@Resolver()
+export class SeededListResolver {
+  @Query(() => TrackRecommendationConnection, {
+    nullable: true,
+    complexity: pageCost(SEEDED_COST),
+    description: "Tracks for any mix of weighted seeds, best first.",
+  })
+  recommendedTracks(@Args(() => SeededListArgs) args: SeededListArgs, @Ctx() { view }: Context): Connection {
+    return fromSeeds(view, "Track", args);
+  }
+
+  @Query(() => ArtistRecommendationConnection, {
+    nullable: true,
+    complexity: pageCost(SEEDED_COST),
+    description: "Artists for any mix of weighted seeds, best first.",
+  })
+  relatedArtists(@Args(() => SeededListArgs) args: SeededListArgs, @Ctx() { view }: Context): Connection {
+    return fromSeeds(view, "Artist", args);
+  }
+
+  @Query(() => RecommendationExplanation, {
+    nullable: true,
+    complexity: fixedCost(5 * SEEDED_COST),
+    description:
+      "Why a track or artist is, or is not, among the first `first` recommendations for these seeds and rules. " +
+      "`explainLink` tells why a seed has no link to it.",
+  })
+  explainRecommendation(
+    @Arg("item", () => ID, { description: "The track or artist." }) id: string,
+    @Args(() => SeededListArgs) args: SeededListArgs,
+    @Ctx() { view }: Context,
+  ): RecommendationExplanation {
+    const ref = refOfId(id);
+    if (ref?.kind !== "Track" && ref?.kind !== "Artist") {
+      throw new HorotoneError("BAD_USER_INPUT", "`item` must be the id of a track or an artist.");
+    }
+    const target = view.graph.find(ref);
+    if (target === undefined) {
+      return {
+        recommended: false,
+        outcome: "noData",
+        summary: "It is not in this build: the logs have no play of it inside the window.",
+      };
+    }
+    const request = listRequest(view, ref.kind, seedsOf(view, args.seeds, []), args);
+    const { item, ...verdict } = explainRecommendation(view, request, target, pageSize(args));
+    const scored = new RecommendationType(new ListedPage(view, request, [item]), 0);
+    return { ...verdict, recommended: verdict.outcome === "recommended", scored };
+  }
+}

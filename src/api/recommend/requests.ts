@@ -1,0 +1,141 @@
+import { z } from "zod";
+import type { ListRequest } from "../../app/recommend.js";
+import type { View } from "../../app/serving.js";
+import { HorotoneError } from "../../core/errors.js";
+import type { Seed } from "../../core/recommender.js";
+import type { ListenerPlay } from "../../core/store.js";
+import { defaultRules, type BusinessRules } from "../../playlist/rules.js";
+import { findById } from "../entities/ids.js";
+import { inRange } from "../relay/connection.js";
+import {
+  MAX_LISTED,
+  MAX_SEEDS,
+  type ListArgs,
+  type PlaylistInput,
+  type RulesInput,
+  type SeedInput,
+} from "./inputs.js";
+
+const MAX_WEIGHT = 1000;
+const MAX_SPACING = 20;
+
+const DAY = z.iso.date().describe("a day such as 2026-03-01");
+const MOMENT = z
+  .union([DAY, z.iso.datetime({ offset: true })])
+  .describe("a day or a time such as 2026-03-01T20:15:00Z");
+const MARKET = z
+  .string()
+  .trim()
+  .regex(/^[a-z]{2,3}$/i)
+  .describe("a country code such as US");
+
+function checked(name: string, value: string, schema: z.ZodType<string>): string {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  throw new HorotoneError(
+    "BAD_USER_INPUT",
+    `\`${name}\` must be ${schema.description}, got ${JSON.stringify(value.slice(0, 40))}.`,
+  );
+}
+
+export function checkedDay(name: string, value: string): string {
+  return checked(name, value, DAY);
+}
+
+export function today(): string {
+  return new Date().toISOString().slice(0, 10);
+}
+
+function limited<Item>(
+  name: string,
+  list: readonly Item[] | null | undefined,
+  limit: number,
+): readonly Item[] {
+  if (!list || list.length <= limit) return list ?? [];
+  throw new HorotoneError("BAD_USER_INPUT", `\`${name}\` may hold up to ${limit} items, got ${list.length}.`);
+}
+
+/** Seeds that name the same entity add up. Those that name nothing go to `unknown`, as they were given. */
+export function seedsOf(
+  view: View,
+  inputs: readonly SeedInput[] | null | undefined,
+  unknown: string[],
+): Seed[] {
+  const seeds: Seed[] = [];
+  for (const { id, kind, key, weight } of limited("seeds", inputs, MAX_SEEDS)) {
+    if (id == null ? kind == null || key == null : key != null) {
+      throw new HorotoneError("BAD_USER_INPUT", "A seed needs either `id`, or `kind` and `key`.");
+    }
+    inRange("weight", weight, -MAX_WEIGHT, MAX_WEIGHT);
+    const entity = id == null ? view.graph.find({ kind: kind!, key: key! }) : findById(view, id);
+    if (entity === undefined) unknown.push(id ?? key!);
+    else seeds.push({ entity, weight });
+  }
+  return summed(seeds);
+}
+
+export function summed(seeds: readonly Seed[]): Seed[] {
+  const weights = new Map<number, number>();
+  for (const { entity, weight } of seeds) weights.set(entity, (weights.get(entity) ?? 0) + weight);
+  return [...weights].filter(([, weight]) => weight !== 0).map(([entity, weight]) => ({ entity, weight }));
+}
+
+export function historyOf({ graph }: View, input: PlaylistInput, unknown: string[]): ListenerPlay[] {
+  const keyed = limited("historyTrackKeys", input.historyTrackKeys, MAX_LISTED).map((trackKey) => ({
+    trackKey,
+    plays: 1,
+    playedAt: null,
+  }));
+  return [...keyed, ...limited("history", input.history, MAX_LISTED)].flatMap(
+    ({ trackKey, plays, playedAt }) => {
+      const lastPlayedAt = playedAt == null ? 0 : Date.parse(checked("playedAt", playedAt, MOMENT)) / 1000;
+      const entity = graph.find({ kind: "Track", key: trackKey });
+      if (entity === undefined) unknown.push(trackKey);
+      return entity === undefined
+        ? []
+        : [{ entity, plays: inRange("plays", plays, 1, 2 ** 31), lastPlayedAt }];
+    },
+  );
+}
+
+/** Ids and keys that name nothing are dropped: there is nothing to allow or deny. */
+export function rulesOf(view: View, input: RulesInput | null | undefined): BusinessRules {
+  if (!input) return defaultRules(today());
+  const { maxPerArtist, artistSpacing, market, availableOn } = input;
+  const entities = (name: "allow" | "deny"): number[] =>
+    limited(name, input[name], MAX_LISTED).flatMap((id) => findById(view, id) ?? []);
+  return {
+    maxPerArtist: maxPerArtist == null ? undefined : inRange("maxPerArtist", maxPerArtist, 1, MAX_LISTED),
+    artistSpacing:
+      artistSpacing == null ? undefined : inRange("artistSpacing", artistSpacing, 0, MAX_SPACING),
+    oneVersionPerSong: input.oneVersionPerSong,
+    recentlyPlayed: limited("recentlyPlayed", input.recentlyPlayed, MAX_LISTED).flatMap(
+      (key) => view.graph.find({ kind: "Track", key }) ?? [],
+    ),
+    excludeSeedArtists: input.excludeSeedArtists,
+    allowExplicit: input.allowExplicit,
+    market: market == null ? undefined : checked("market", market, MARKET).toUpperCase(),
+    availableOn: availableOn == null ? today() : checkedDay("availableOn", availableOn),
+    allow: input.allow ? entities("allow") : undefined,
+    deny: entities("deny"),
+  };
+}
+
+export function adventureOf({ adventure }: { adventure?: number | null }): number | undefined {
+  return adventure == null ? undefined : inRange("adventure", adventure, 0, 1);
+}
+
+export function listRequest(
+  view: View,
+  kind: ListRequest["kind"],
+  seeds: Seed[],
+  args: ListArgs,
+): ListRequest {
+  return {
+    kind,
+    seeds,
+    model: args.model ?? "default",
+    adventure: adventureOf(args),
+    rules: rulesOf(view, args.rules),
+  };
+}

@@ -1,0 +1,149 @@
+import { LRUCache } from "lru-cache";
+import { cached } from "../core/cached.js";
+import { HorotoneError } from "../core/errors.js";
+import type { Contribution, ModelName, RankQuery, Recommender } from "../core/recommender.js";
+import { distance } from "../math/ball.js";
+import { rankWithPins } from "../playlist/pins.js";
+import { reasonText } from "../playlist/reason.js";
+import { allowedCandidates, type BusinessRules, type RuleName } from "../playlist/rules.js";
+import { select, type Candidate, type Selection } from "../playlist/select.js";
+import { inRotation } from "../playlist/weekly.js";
+import type { View } from "./serving.js";
+
+/** A list ends here. Each page is selected from the top, so this bounds the work of one request. */
+export const MAX_LIST_LENGTH = 5000;
+/** Items of finished pages that one view remembers. */
+const CACHED_ITEMS = 250_000;
+
+/** Everything that decides a list. */
+export interface ListRequest extends Omit<RankQuery, "only"> {
+  model: ModelName;
+  rules: BusinessRules;
+  /** Makes it one listener's list for one week. */
+  rotation?: { listener: string; week: number };
+}
+
+export interface Recommendation extends Candidate {
+  /** Hyperbolic distance to the nearest positive seed, or null if there is none. */
+  distance: number | null;
+  reason: string;
+}
+
+export interface RecommendationPage {
+  items: Recommendation[];
+  hasMore: boolean;
+  /** What each rule removed from the top of the list to the end of this page. */
+  removed: Partial<Record<RuleName, number>>;
+}
+
+export function recommenderOf({ recommenders }: View, model: ModelName): Recommender {
+  const recommender = recommenders[model];
+  if (recommender) return recommender;
+  throw new HorotoneError("BAD_USER_INPUT", `This build was made without the model ${model}.`);
+}
+
+/** Lazily yields the whole list, after editors' rules and the caller's. */
+export function listOf(
+  view: View,
+  request: ListRequest,
+  watch: Pick<Selection, "anchor" | "onRemoved">,
+): Generator<Candidate> {
+  const { graph } = view;
+  const { seeds, kind, adventure, rules, rotation } = request;
+  const only = rules.allow && allowedCandidates(graph, rules.allow, kind);
+  const { ranked, pinned } = rankWithPins(graph, recommenderOf(view, request.model), {
+    seeds,
+    kind,
+    adventure,
+    only,
+  });
+  const offered = rotation ? inRotation(graph, ranked, rotation.listener, rotation.week) : ranked;
+  return select({ graph, seeds, rules, ranked: offered, pinned, ...watch });
+}
+
+export function contributionsTo(
+  view: View,
+  request: ListRequest,
+  entities: readonly number[],
+): Contribution[][] {
+  return recommenderOf(view, request.model).explain(view.graph, request, entities);
+}
+
+export function explained(view: View, request: ListRequest, items: readonly Candidate[]): Recommendation[] {
+  const { graph } = view;
+  const seedVectors = request.seeds
+    .filter(({ weight }) => weight > 0)
+    .map(({ entity }) => graph.vector(entity));
+  const contributions = contributionsTo(
+    view,
+    request,
+    items.map(({ entity }) => entity),
+  );
+  return items.map((item, at) => {
+    const vector = graph.vector(item.entity);
+    const nearest = seedVectors.reduce((least, seed) => Math.min(least, distance(seed, vector)), Infinity);
+    return {
+      ...item,
+      distance: nearest < Infinity ? nearest : null,
+      reason: reasonText(graph, item, contributions[at]),
+    };
+  });
+}
+
+/** Up to `first` items, from the top of the list or after the entity `after`. */
+export function recommend(
+  view: View,
+  request: ListRequest,
+  first: number,
+  after?: number,
+): RecommendationPage {
+  const tally: RecommendationPage["removed"] = {};
+  const list = listOf(view, request, {
+    anchor: after,
+    onRemoved: (_, rule) => (tally[rule] = (tally[rule] ?? 0) + 1),
+  });
+  let place = 0;
+  const next = (): Candidate | undefined => (place++ < MAX_LIST_LENGTH ? list.next().value : undefined);
+
+  for (let found = after === undefined; !found;) {
+    const item = next();
+    if (!item)
+      throw new HorotoneError(
+        "STALE_CURSOR",
+        "This cursor is not from this list. Start again from the first page.",
+      );
+    found = item.entity === after;
+  }
+  const items: Candidate[] = [];
+  for (let item; items.length < first && (item = next());) items.push(item);
+  const removed = { ...tally };
+  return {
+    items: explained(view, request, items),
+    hasMore: items.length === first && next() !== undefined,
+    removed,
+  };
+}
+
+const pages = new WeakMap<View, LRUCache<string, RecommendationPage>>();
+
+/** `recommend`, remembered. Any change of build or editorial rule makes a new view, whose memory is empty. */
+export function recommendCached(
+  view: View,
+  request: ListRequest,
+  first: number,
+  after?: number,
+): RecommendationPage {
+  const memory = cached(
+    pages,
+    view,
+    () =>
+      new LRUCache<string, RecommendationPage>({
+        maxSize: CACHED_ITEMS,
+        sizeCalculation: ({ items }, key) => items.length + Math.ceil(key.length / 100),
+      }),
+  );
+  const key = JSON.stringify([request, first, after]);
+  let page = memory.get(key);
+  if (!page) memory.set(key, (page = recommend(view, request, first, after)));
+  return page;
+}

@@ -1,0 +1,55 @@
+import { readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { globSync } from "tinyglobby";
+import { expect, it } from "vitest";
+import { packagePath } from "../src/core/package-path.js";
+
+const LAYERS = [
+  ["core", "kernels", "console"],
+  ["math", "report"],
+  ["ingest", "links", "embedding", "neighbours", "playlist", "simulate"],
+  ["ranking", "store", "provenance", "editorial", "experiment"],
+  ["evaluation"],
+  ["app"],
+  ["api"],
+  ["cli"],
+];
+
+const files = globSync("*/**/*.{ts,tsx}", { cwd: packagePath("src"), ignore: ["console/generated/**"] }).map(
+  (file) => {
+    const text = readFileSync(packagePath(`src/${file}`), "utf8");
+    const imports = [...text.matchAll(/(?:from |import\(|^import )"([^"]+)"/gm)].map(([, name]) => name);
+    return { file, folder: file.split("/")[0], text, imports };
+  },
+);
+const layerOf = (folder: string) => LAYERS.findIndex((layer) => layer.includes(folder));
+const foldersWhere = (test: (source: (typeof files)[number]) => boolean) => [
+  ...new Set(files.filter(test).map(({ folder }) => folder)),
+];
+
+it("a folder imports only from lower layers", () => {
+  expect(foldersWhere(({ folder }) => layerOf(folder) < 0)).toEqual([]);
+  const upward = files.flatMap(({ file, folder, imports }) =>
+    imports
+      .filter((name) => name.startsWith("."))
+      .map((name) => join(dirname(file), name).split("/")[0])
+      .filter((target) => target !== folder && (layerOf(target) >= layerOf(folder) || target === "console"))
+      .map((target) => `${file} → ${target}`),
+  );
+  expect(upward).toEqual([]);
+});
+
+it("only store imports the Neo4j driver", () => {
+  expect(foldersWhere(({ imports }) => imports.includes("neo4j-driver"))).toEqual(["store"]);
+});
+
+it("only api imports GraphQL packages on the server", () => {
+  const isGraphql = (name: string) => /^(graphql|type-graphql|@apollo)/.test(name);
+  expect(foldersWhere(({ folder, imports }) => folder !== "console" && imports.some(isGraphql))).toEqual([
+    "api",
+  ]);
+});
+
+it("only cli reads settings from the environment", () => {
+  expect(foldersWhere(({ folder, text }) => folder !== "cli" && /process\.env[.[]/.test(text))).toEqual([]);
+});
