@@ -2,14 +2,24 @@ import "reflect-metadata";
 import { lexicographicSortSchema, printSchema, type GraphQLSchema } from "graphql";
 import { buildSchemaSync } from "type-graphql";
 import { authChecker } from "./auth-checker.js";
+import { editorialResolvers } from "./editorial/resolvers.js";
 import { entityResolvers } from "./entities/resolvers.js";
-import { linkResolvers } from "./links/resolvers.js";
-import { spaceResolvers } from "./space/resolvers.js";
 import { ENTITY_TYPES } from "./entities/types.js";
+import { linkResolvers } from "./links/resolvers.js";
+import { provenanceResolvers } from "./provenance/resolvers.js";
+import { recommendResolvers } from "./recommend/resolvers.js";
+import { spaceResolvers } from "./space/resolvers.js";
 
 export function createSchema(): GraphQLSchema {
   return buildSchemaSync({
-    resolvers: [...entityResolvers, ...linkResolvers, ...spaceResolvers],
+    resolvers: [
+      ...entityResolvers,
+      ...linkResolvers,
+      ...spaceResolvers,
+      ...provenanceResolvers,
+      ...editorialResolvers,
+      ...recommendResolvers,
+    ],
     orphanedTypes: Object.values(ENTITY_TYPES),
     authChecker,
   });

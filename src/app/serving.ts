@@ -13,6 +13,8 @@ import { readOverlay } from "./editorial.js";
 
 /** A quarter of the two seconds within which an editorial change must reach every server. */
 const POLL_INTERVAL_MS = 500;
+/** A database that keeps its connections open but does not answer in this time counts as down. */
+const SILENCE_LIMIT_MS = 3000;
 /** A build that failed to load is not read again at every poll. */
 const RELOAD_DELAY_MS = 3000;
 
@@ -81,10 +83,9 @@ export class Serving {
     await this.loading;
   }
 
-  async stop(): Promise<void> {
+  stop(): void {
     this.stopped = true;
     clearTimeout(this.timer);
-    await this.queue;
   }
 
   current(): View {
@@ -131,14 +132,23 @@ export class Serving {
   }
 
   private async poll(): Promise<void> {
+    const fail = (error: Error): void => {
+      if (!this.pollFailure) this.log?.error({ err: error }, "Cannot read the database");
+      this.pollFailure = error;
+    };
+    const silence = (): void => {
+      // While a build loads, the delay may be this process's own.
+      if (!this.loading) fail(new HorotoneError("STORE_UNAVAILABLE", "Neo4j is not answering."));
+    };
+    const watchdog = setInterval(silence, SILENCE_LIMIT_MS).unref();
     try {
       await this.refresh();
       if (this.pollFailure) this.log?.info({}, "The database answers again");
       this.pollFailure = undefined;
     } catch (error) {
-      if (!this.pollFailure) this.log?.error({ err: error }, "Cannot read the database");
-      this.pollFailure = error as Error;
+      if (!this.stopped) fail(error as Error);
     }
+    clearInterval(watchdog);
     if (!this.stopped) this.timer = setTimeout(() => void this.poll(), POLL_INTERVAL_MS).unref();
   }
 

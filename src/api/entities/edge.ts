@@ -6,6 +6,11 @@ import { parseRef, refText } from "../../core/kinds.js";
 import { Getter } from "../getter.js";
 import { decodeCursor, encodeCursor } from "../relay/cursor.js";
 
+export function entityCursor({ graph, snapshot }: View, entity: number, value: number): string {
+  const key = refText({ kind: graph.kind(entity), key: graph.key(entity) });
+  return encodeCursor(snapshot.build.id, { value, key });
+}
+
 /** The base of an edge to an entity, in a list sorted by `sortValue` and then by key. A subclass adds `node`. */
 @ObjectType({ simpleResolvers: true })
 export abstract class EntityEdge {
@@ -17,13 +22,11 @@ export abstract class EntityEdge {
 
   @Getter(() => String, { description: "Pass it as `after` to continue from here, within the same build." })
   get cursor(): string {
-    const { graph, snapshot } = this.view;
-    const key = refText({ kind: graph.kind(this.entity), key: graph.key(this.entity) });
-    return encodeCursor(snapshot.build.id, { value: this.sortValue, key });
+    return entityCursor(this.view, this.entity, this.sortValue);
   }
 }
 
-/** The sort value and entity of the `EntityEdge` that made a cursor. Undefined for the first page. */
+/** The sort value and entity in a cursor from `entityCursor`. Undefined for the first page. */
 export function entityAfter(
   { graph, snapshot }: View,
   after: string | null | undefined,

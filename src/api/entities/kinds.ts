@@ -1,25 +1,23 @@
-import { registerEnumType } from "type-graphql";
-import { KINDS, LINK_KIND_NAMES, LINK_KINDS } from "../../core/kinds.js";
+import { describedEnum } from "../described-enum.js";
+import type { Kind, LinkKind } from "../../core/kinds.js";
 
-/** Resolvers see a `Kind`, such as "Track". */
-export const EntityKind = Object.fromEntries(KINDS.map((kind) => [kind.toUpperCase(), kind]));
-registerEnumType(EntityKind, {
-  name: "EntityKind",
-  description: "The five kinds of entity.",
-  valuesConfig: Object.fromEntries(
-    KINDS.map((kind) => [kind.toUpperCase(), { description: `Entities of the type ${kind}.` }]),
-  ),
+export const EntityKind = describedEnum<Kind>("EntityKind", "The five kinds of entity.", {
+  Format: "A group of live stations.",
+  Station: "A live radio station.",
+  Genre: "A group of artists.",
+  Artist: "A performer.",
+  Track: "A recording.",
 });
 
-/** Resolvers see a `LinkKind`. */
-export const LinkKindEnum = Object.fromEntries(LINK_KIND_NAMES.map((name) => [name, name]));
-registerEnumType(LinkKindEnum, {
-  name: "LinkKind",
-  description: "The six kinds of link, named as their relationships are in Neo4j.",
-  valuesConfig: Object.fromEntries(
-    Object.entries(LINK_KINDS).map(([name, { parent, child }]) => [
-      name,
-      { description: `${parent} → ${child}.` },
-    ]),
-  ),
-});
+export const LinkKindEnum = describedEnum<LinkKind>(
+  "LinkKind",
+  "The six kinds of link, named as their relationships are in Neo4j.",
+  {
+    INCLUDES_STATION: "A format includes a station.",
+    INCLUDES_ARTIST: "A genre is an artist's primary one.",
+    SPINS_TRACK: "A station plays a track often.",
+    SPINS_ARTIST: "A station plays an artist's tracks often.",
+    FEATURES_TRACK: "A track does well on an artist's station, whoever performs it.",
+    FEATURES_ARTIST: "An artist's tracks do well on another artist's station.",
+  },
+);

@@ -4,7 +4,7 @@ import { HorotoneError } from "../../core/errors.js";
 @InterfaceType({ description: "An object that `node(id:)` can fetch again." })
 export abstract class Node {
   @Field(() => ID, { simple: true, description: "Opaque, unique across types, and stable across builds." })
-  abstract readonly id: string;
+  readonly id!: string;
 }
 
 export function encodeId(type: string, key: string): string {

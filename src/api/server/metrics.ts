@@ -27,22 +27,24 @@ export function createMetrics(serving: Serving): Metrics {
     labelNames: ["code"],
     registers,
   });
-  new Gauge({
-    name: "horotone_ready",
-    help: "1 while a build is loaded and the database answers.",
-    registers,
-    collect() {
-      this.set(serving.problem() ? 0 : 1);
-    },
-  });
-  new Gauge({
-    name: "horotone_editorial_revision",
-    help: "The newest editorial change that this server has applied.",
-    registers,
-    collect() {
-      this.set(serving.revision);
-    },
-  });
+  const gauge = (name: string, help: string, read: () => number): Gauge =>
+    new Gauge({
+      name,
+      help,
+      registers,
+      collect() {
+        this.set(read());
+      },
+    });
+  gauge("horotone_ready", "1 while a build is loaded and the database answers.", () =>
+    serving.problem() ? 0 : 1,
+  );
+  gauge("horotone_editorial_revision", "The newest editorial change applied here.", () => serving.revision);
+  gauge(
+    "horotone_peak_memory_bytes",
+    "Most memory resident so far.",
+    () => process.resourceUsage().maxRSS * 1024,
+  );
   new Gauge({
     name: "horotone_build_created_seconds",
     help: "When the build being served was made, in seconds since the epoch.",

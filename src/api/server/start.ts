@@ -54,7 +54,7 @@ export async function startServer(
   const app = await createHttpServer(config.subgraph ? asSubgraph(schema) : schema, services, logger);
   const close = async (): Promise<void> => {
     await drain(app, config.maxRequestSeconds);
-    await serving.stop();
+    serving.stop();
   };
 
   await serving.start();

@@ -101,9 +101,12 @@ function spelled(graph: Graph, kind: Kind, words: string[]): number[] {
     .map((entity) => graph.survivor(entity));
 }
 
-/** The most played entity of this name. Failing that, of this alias, or of these words with other punctuation. */
+/** The most played entity of this name. Failing that, of this alias, or of these words with other punctuation or article. */
 export function findByName(graph: Graph, kind: Kind, name: string): number | undefined {
-  const found = spelled(graph, kind, typedWords(name));
+  const words = typedWords(name);
+  let found = spelled(graph, kind, words);
+  if (found.length === 0 && words.length > 0)
+    found = spelled(graph, kind, words[0] === "the" ? words.slice(1) : ["the", ...words]);
   if (found.length <= 1) return found[0];
   const namesakes = found.filter((entity) => foldName(graph.name(entity)) === foldName(name));
   return (namesakes.length > 0 ? namesakes : found).sort(

@@ -1,16 +1,13 @@
-import { foldName } from "../../ingest/names.js";
+import { slugOf } from "../../ingest/names.js";
 
-const WORD = /[\p{L}\p{N}\p{M}]+/gu;
-const APOSTROPHES = /['’`]/g;
 const JOINED_BY_PUNCTUATION = /[\p{L}\p{N}]+(?:[^\p{L}\p{N}\p{M}\s]+[\p{L}\p{N}]+)+/gu;
 
 /** The words of a name, without case, accents or punctuation. A name with none, such as `!!!`, is its own word. */
 export function wordsOf(name: string): string[] {
-  const folded = foldName(name);
-  return folded.replace(APOSTROPHES, "").match(WORD) ?? (folded ? [folded] : []);
+  return slugOf(name).match(/[^-]+/g) ?? [];
 }
 
-/** What people type for words that punctuation divides: `acdc` for `AC/DC`, `rem` for `R.E.M.` */
+/** What people type for words that punctuation divides: `acdc` for `AC/DC`. */
 export function joinedWordsOf(name: string): string[] {
   return name.match(JOINED_BY_PUNCTUATION)?.map((run) => wordsOf(run).join("")) ?? [];
 }

@@ -16,6 +16,7 @@ const { graph, index, amended } = makeGraph([
   { kind: "Artist", key: "kino", name: "Кино", plays: 5 },
   { kind: "Artist", key: "nirvana-uk", name: "Nirvana", plays: 2 },
   { kind: "Artist", key: "nirvana-us", name: "NIRVANA", plays: 800 },
+  { kind: "Artist", key: "mamas", name: "The Mamas & the Papas", plays: 50 },
   { kind: "Artist", key: "u2", name: "U2", plays: 700 },
   { kind: "Artist", key: "live", name: "Live", plays: 3 },
   { kind: "Artist", key: "plus-live", name: "+LIVE+", plays: 90 },
@@ -45,6 +46,7 @@ describe("lookup by name", () => {
     ["!!!", "chk"],
     ["КИНО", "kino"],
     ["Live", "live"],
+    ["Mamas and the Papas", "mamas"],
   ])("finds %j", (name, key) => expect(findByName(graph, "Artist", name)).toBe(index(key)));
 
   it.each(["Metall", "Metalica", "One", "", "???"])("does not guess at %j", (name) => {
