@@ -8,6 +8,7 @@ import { ENTITY_TYPES } from "./entities/types.js";
 import { linkResolvers } from "./links/resolvers.js";
 import { provenanceResolvers } from "./provenance/resolvers.js";
 import { recommendResolvers } from "./recommend/resolvers.js";
+import { provenanceResolvers } from "./provenance/resolvers.js";
 import { spaceResolvers } from "./space/resolvers.js";
 
 export function createSchema(): GraphQLSchema {
@@ -16,6 +17,7 @@ export function createSchema(): GraphQLSchema {
       ...entityResolvers,
       ...linkResolvers,
       ...spaceResolvers,
+      ...provenanceResolvers,
       ...provenanceResolvers,
       ...editorialResolvers,
       ...recommendResolvers,

@@ -3,6 +3,7 @@ import { Outcome, type JudgedRows, type LinkSet, type StationFit } from "../core
 import { noProgress, type Progress } from "../core/progress.js";
 import type { Rows } from "../core/rows.js";
 import type { LinkSettings } from "../core/settings/links.js";
+import { sumByArtist } from "./artist-sums.js";
 import { coListeningStations } from "./co-listening.js";
 import { modelOf } from "./models.js";
 import { fitPrior, pooledPrior, type Prior } from "./priors.js";
@@ -32,25 +33,6 @@ function fitPriors(stations: Station[], settings: LinkSettings, progress: Progre
     const borrows = prior.fit === "bounded" && stations[at].items.length < settings.poolBelowTracks;
     return (borrows && pools.get(stations[at].source)) || prior;
   });
-}
-
-/** Every performer of a track, guests included, gets its whole score. The seed artist is left out. */
-function sumByArtist(
-  { parent, items, scores }: JudgedRow,
-  performers: Rows,
-  tally: Tally<Float64Array>,
-): Pick<JudgedRow, "items" | "scores"> {
-  for (let at = 0; at < items.length; at++) {
-    for (let credit = performers.offsets[items[at]]; credit < performers.offsets[items[at] + 1]; credit++) {
-      const artist = performers.items[credit];
-      // A score can underflow to zero, which a tally would not notice.
-      if (artist !== parent) tally.add(artist, scores[at] || Number.MIN_VALUE);
-    }
-  }
-  const artists = tally.entities().toSorted();
-  const sums = new Float64Array(artists).map((artist) => tally.total(artist));
-  tally.clear();
-  return { items: artists, scores: sums };
 }
 
 /** Joins rows, given in the order of their parents, into one table. */

@@ -1,4 +1,4 @@
-import type { EvidenceSource } from "../core/links.js";
+import type { EvidenceSource, StationFit } from "../core/links.js";
 import { betaDensity, betaQuantile, gammaDensity, gammaQuantile } from "../math/distributions.js";
 
 /** A prior or posterior: Gamma(alpha, rate beta) over spins a day, or Beta(alpha, beta) over a share of trials. */
@@ -52,4 +52,8 @@ export const betaBinomial: ConjugateModel = {
 
 export function modelOf(source: EvidenceSource): ConjugateModel {
   return source === "spins" ? gammaPoisson : betaBinomial;
+}
+
+export function priorOf({ priorAlpha, priorBeta }: StationFit): Belief {
+  return { alpha: priorAlpha, beta: priorBeta };
 }

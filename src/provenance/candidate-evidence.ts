@@ -1,0 +1,124 @@
+import type { BuildRecord, StationEvidence } from "../core/build.js";
+import type { Window } from "../core/counts.js";
+import type { Entities } from "../core/entities.js";
+import { Outcome } from "../core/links.js";
+import { rowOf } from "../core/rows.js";
+import { modelOf, priorOf, type Belief, type ConjugateModel } from "../links/models.js";
+import { passes } from "../links/scores.js";
+import type { CandidateEvidence, CountedChild, Distribution, Shortfall } from "./explanation.js";
+import { moreHitsNeeded } from "./shortfall.js";
+import { scoreToBeat, standingOf } from "./standing.js";
+
+const INTERVAL_TAIL = 0.05;
+const WEEK_MS = 7 * 86_400_000;
+
+export interface Candidate {
+  /** An `Outcome`. */
+  outcome: number;
+  evidence: CandidateEvidence;
+}
+
+function describe(model: ConjugateModel, belief: Belief): Distribution {
+  const interval = {
+    low: model.quantile(belief, INTERVAL_TAIL),
+    high: model.quantile(belief, 1 - INTERVAL_TAIL),
+  };
+  return { family: model.family, ...belief, mean: model.mean(belief), interval };
+}
+
+function countedChild({ fit, candidates }: StationEvidence, at: number): CountedChild {
+  const [hits, exposure] = [candidates.hits[at], candidates.exposure[at]];
+  return {
+    entity: candidates.items[at],
+    hits,
+    exposure,
+    score: candidates.scores[at],
+    posterior: modelOf(fit.source).posterior(priorOf(fit), hits, exposure),
+    linked: candidates.outcomes[at] === Outcome.linked,
+  };
+}
+
+/** The hits of some candidates, for every week from the station's first to its last. */
+function weeklyHits(
+  { weekly }: StationEvidence,
+  positions: number[],
+  window: Window | null,
+): CandidateEvidence["weekly"] {
+  const { offsets, weeks, hits } = weekly;
+  if (!window || positions.every((at) => offsets[at] === offsets[at + 1])) return [];
+  const first = weeks.reduce((a, b) => Math.min(a, b));
+  const last = weeks.reduce((a, b) => Math.max(a, b));
+  const series = Array.from({ length: last - first + 1 }, (_, week) => ({
+    weekStart: new Date(Date.parse(window.from) + (first + week) * WEEK_MS).toISOString().slice(0, 10),
+    hits: 0,
+  }));
+  for (const at of positions) {
+    for (let entry = offsets[at]; entry < offsets[at + 1]; entry++)
+      series[weeks[entry] - first].hits += hits[entry];
+  }
+  return series;
+}
+
+/** `parts` are the candidate itself or, for an artist, its tracks, best first. The best takes the extra hits. */
+function shortfallOf(
+  evidence: CandidateEvidence,
+  parts: CountedChild[],
+  siblingScores: Float64Array,
+): Shortfall {
+  const { score, threshold, tiesKept, tracks } = evidence;
+  const bar = { threshold: scoreToBeat(siblingScores, evidence.thresholdPercentile), tiesKept };
+  const rest = score - parts[0].score;
+  const moreTracks = Math.floor(((bar.threshold - score) * tracks.length) / score) + 1;
+  return {
+    gap: Math.max(0, threshold - score),
+    moreHits: moreHitsNeeded(parts[0], evidence, (better) => passes(rest + better, bar)),
+    moreTracks: tracks.length > 0 && moreTracks < 2 ** 31 ? moreTracks : null,
+  };
+}
+
+/** Every number behind one candidate of a station, or undefined if the child is not one. */
+export function candidateEvidence(
+  station: StationEvidence,
+  child: number,
+  { performers }: Entities,
+  { settings, window }: Pick<BuildRecord, "settings" | "window">,
+): Candidate | undefined {
+  const { fit, candidates, artistSums } = station;
+  const summed = artistSums.items.includes(child);
+  const siblings = summed ? artistSums : candidates;
+  const at = siblings.items.indexOf(child);
+  if (at < 0) return undefined;
+
+  const positions = summed
+    ? Array.from(candidates.items.keys()).filter((track) =>
+        rowOf(performers, candidates.items[track]).includes(child),
+      )
+    : [at];
+  const parts = positions
+    .map((position) => countedChild(station, position))
+    .sort((a, b) => b.score - a.score);
+  const own = summed ? undefined : parts[0];
+  const ofArtists = summed || fit.source === "artist-listens";
+  const model = modelOf(fit.source);
+  const evidence: CandidateEvidence = {
+    source: fit.source,
+    hits: parts.reduce((sum, { hits }) => sum + hits, 0),
+    exposure: own?.exposure ?? null,
+    prior: describe(model, priorOf(fit)),
+    priorFit: fit.priorFit,
+    rawRate: own?.exposure ? own.hits / own.exposure : null,
+    posterior: own ? describe(model, own.posterior) : null,
+    score: siblings.scores[at],
+    scoreQuantile: settings.scoreQuantile,
+    threshold: ofArtists ? fit.artistThreshold : fit.trackThreshold,
+    thresholdPercentile: ofArtists ? settings.artistPercentile : settings.trackPercentile,
+    tiesKept: ofArtists ? fit.artistTiesKept : fit.trackTiesKept,
+    standing: standingOf(siblings, at),
+    weekly: weeklyHits(station, positions, window),
+    tracks: summed ? parts : [],
+    shortfall: null,
+  };
+  const outcome = siblings.outcomes[at];
+  if (outcome === Outcome.belowThreshold) evidence.shortfall = shortfallOf(evidence, parts, siblings.scores);
+  return { outcome, evidence };
+}

@@ -1,0 +1,44 @@
+import type { BuildRecord, StationEvidence } from "../core/build.js";
+import type { Graph } from "../core/graph.js";
+import type { EntityRef } from "../core/kinds.js";
+import type { Rows } from "../core/rows.js";
+import { label } from "../playlist/reason.js";
+import type { LinkExplanation } from "./explanation.js";
+
+/** What an explanation reads of a build. */
+export interface Sources {
+  graph: Graph;
+  build: BuildRecord;
+  /** The parent's station and those of entities merged into it. */
+  stations: StationEvidence[];
+  /** Every catalogue link, pruned or not. Needed only where the build prunes. */
+  catalogue?: Rows;
+}
+
+/** One end of the pair in question. */
+export interface End extends EntityRef {
+  /** Undefined if the build does not have it. */
+  entity: number | undefined;
+  /** The build's own entities that it stands for: itself and those merged into it. */
+  members: number[];
+  label: string;
+}
+
+export interface Pair extends Sources {
+  parent: End;
+  child: End;
+}
+
+/** What one stage concludes about a pair. `reason` completes "A links to B: " or "A does not link to B: ". */
+export type Finding = Pick<LinkExplanation, "outcome"> &
+  Partial<Pick<LinkExplanation, "evidence" | "outsideWindow">> & { reason: string };
+
+export function endOf(graph: Graph, ref: EntityRef): End {
+  const entity = graph.find(ref);
+  if (entity === undefined)
+    return { ...ref, entity, members: [], label: `${ref.kind} ${JSON.stringify(ref.key)}` };
+  const members = [entity, ...(graph.overlay.absorbed.get(entity) ?? [])].filter(
+    (member) => member < graph.builtCount,
+  );
+  return { ...ref, entity, members, label: label(graph, entity) };
+}
