@@ -1,19 +1,13 @@
 // Alternating least squares for implicit feedback (Hu, Koren & Volinsky 2008), each row solved by a few steps of
 // conjugate gradients (Takács, Pilászy & Tikk 2011). Vectors are `width` floats, a multiple of 8, padded with zeros.
 
+import { sumAll } from "./lib/lanes";
+
 declare const width: i32;
 
 /** A residual this small has nothing left to correct. */
 const CONVERGED: f32 = 1e-20;
 
-@inline
-function laneSum(lanes: v128): f32 {
-  return (
-    f32x4.extract_lane(lanes, 0) + f32x4.extract_lane(lanes, 1) + f32x4.extract_lane(lanes, 2) + f32x4.extract_lane(lanes, 3)
-  );
-}
-
-@inline
 function dot(a: usize, b: usize): f32 {
   let low = f32x4.splat(0);
   let high = low;
@@ -21,11 +15,10 @@ function dot(a: usize, b: usize): f32 {
     low = f32x4.add(low, f32x4.mul(v128.load(a + at), v128.load(b + at)));
     high = f32x4.add(high, f32x4.mul(v128.load(a + at, 16), v128.load(b + at, 16)));
   }
-  return laneSum(f32x4.add(low, high));
+  return f32x4.extract_lane(sumAll(f32x4.add(low, high)), 0);
 }
 
 /** to = keep × to + scale × from */
-@inline
 function blend(to: usize, keep: f32, from: usize, scale: f32): void {
   const keeps = f32x4.splat(keep);
   const scales = f32x4.splat(scale);
@@ -35,7 +28,6 @@ function blend(to: usize, keep: f32, from: usize, scale: f32): void {
 }
 
 /** to += the sum of four consecutive vectors, weighted by the four floats at `scales`. Only the first `bytes` change. */
-@inline
 function addFour(to: usize, from: usize, scales: usize, scaleStride: usize, bytes: usize): void {
   const stride = <usize>width << 2;
   const a = v128.load32_splat(scales);

@@ -1,24 +1,31 @@
-import type { BuildEvidence } from "../core/build.js";
-import type { Embedding } from "../core/embedding.js";
-import type { Links } from "../core/links.js";
 import type { Progress } from "../core/progress.js";
 import type { RankerModel } from "../core/ranker-model.js";
 import type { BuildSettings } from "../core/settings/build.js";
 import { trainCmf } from "./cmf/train.js";
 import { evidenceTables } from "./evidence/tables.js";
+import { validate, type Trained } from "./validation/validate.js";
 import { DEFAULT_WEIGHTS } from "./weights.js";
 
+/** Learns all that a build's recommenders need. `previous` keeps its weights unless others are clearly better. */
 export async function fitRanker(
-  { evidence }: { evidence: BuildEvidence; links: Links; embedding: Embedding; previous?: RankerModel },
+  { previous, ...trained }: Trained & { previous?: RankerModel },
   settings: BuildSettings,
   progress: Progress,
 ): Promise<RankerModel> {
-  const { cmfRank: rank, seed, preset } = settings;
+  const { cmfRank: rank, seed } = settings;
+  const recipe = settings.preset === "paper" ? "paper" : "hybrid";
+  const inService = previous?.validationNdcg == null ? undefined : previous.weights;
+  const validated =
+    recipe === "paper"
+      ? { weights: DEFAULT_WEIGHTS, validationNdcg: null }
+      : await validate(trained, inService, settings, progress);
+  progress("Counting evidence", 0, 1);
+  const tables = evidenceTables(trained.evidence);
+  progress("Counting evidence", 1, 1);
   return {
-    recipe: preset === "paper" ? "paper" : "hybrid",
-    tables: evidenceTables(evidence),
-    weights: DEFAULT_WEIGHTS,
-    validationNdcg: null,
-    cmf: rank > 0 ? trainCmf(evidence, { rank, seed }, progress) : null,
+    recipe,
+    tables,
+    ...validated,
+    cmf: rank > 0 ? trainCmf(trained.evidence, { rank, seed }, progress) : null,
   };
 }

@@ -6,7 +6,7 @@ import { artistsBehind } from "./evidence/amendments.js";
 import { Poll, type PollTerms } from "./poll.js";
 import { familiarity, provisionalOfKind, scaledTo, type Popularity, type Scorer } from "./ranked-list.js";
 import { splitSeeds } from "./seeds.js";
-import { Tally } from "./tally.js";
+import { Tally } from "../math/tally.js";
 import { balanceTastes } from "./tastes.js";
 
 /** Closeness is voted among this many candidates: the best by evidence, and the nearest where evidence runs short. */

@@ -6,7 +6,7 @@ import { rowOf } from "../core/rows.js";
 import { anchorOf, closenessVotes, distancesFrom } from "./closeness.js";
 import { ballotsOf, castBallots, type Ballot } from "./evidence/ballots.js";
 import { eachVote, rowLength } from "./evidence/vote-rows.js";
-import { Tally } from "./tally.js";
+import { Tally } from "../math/tally.js";
 
 export interface PollTerms {
   graph: Graph;
@@ -23,6 +23,8 @@ export class Poll {
   /** The seeds whose points mean something: an entity with neither plays nor a genre is placed at random. */
   readonly placed: Seed[];
   private shortlist: readonly number[] = [];
+  /** From each anchor to the shortlist. */
+  private readonly distances = new Map<number, Float64Array>();
   private readonly closeness = new Map<number, Float64Array>();
 
   constructor(
@@ -50,16 +52,20 @@ export class Poll {
     return tally;
   }
 
-  /** Adds the closeness votes, which each seed spreads over `shortlist`. */
-  castCloseness(tally: Tally, shortlist: readonly number[]): void {
-    const { graph, weights } = this.terms;
+  /** Adds the closeness votes, which each seed spreads over `shortlist`. A poll has one shortlist. */
+  castCloseness(
+    tally: Tally,
+    shortlist: readonly number[],
+    { closeness, sharpness }: Pick<RankerWeights, "closeness" | "sharpness"> = this.terms.weights,
+  ): void {
+    const { graph } = this.terms;
     this.shortlist = shortlist;
+    this.closeness.clear();
     for (const { entity, weight } of this.placed) {
       const anchor = anchorOf(graph, entity);
-      const votes = cached(this.closeness, anchor, () =>
-        closenessVotes(distancesFrom(graph, anchor, shortlist), weights.sharpness),
-      );
-      const scale = Math.abs(weight) * weights.closeness;
+      const distances = cached(this.distances, anchor, () => distancesFrom(graph, anchor, shortlist));
+      const votes = cached(this.closeness, anchor, () => closenessVotes(distances, sharpness));
+      const scale = Math.abs(weight) * closeness;
       for (let at = 0; at < votes.length; at++) tally.add(shortlist[at], scale * votes[at]);
     }
   }

@@ -2,8 +2,8 @@ import { cached } from "../core/cached.js";
 import { kindRange, type Entities } from "../core/entities.js";
 import type { Graph } from "../core/graph.js";
 import type { RankedKind } from "../core/ranker-model.js";
-import type { Contribution, RankQuery, Recommender, Scored } from "../core/recommender.js";
-import { ScoreHeap } from "./tally.js";
+import type { Contribution, RankQuery, Recommender, Scored, Seed } from "../core/recommender.js";
+import { ScoreHeap } from "../math/score-heap.js";
 
 /** What a model says of one query. It owns its arrays. */
 export interface Scoring {
@@ -95,8 +95,20 @@ class RankedList {
     this.scoring = scorer(graph, query);
   }
 
-  *items(): Generator<Scored> {
-    const only = this.query.only && new Set(this.query.only);
+  answers(graph: Graph, { seeds, kind, adventure }: RankQuery): boolean {
+    const own = this.query;
+    const isSame = ({ entity, weight }: Seed, at: number): boolean =>
+      entity === own.seeds[at].entity && weight === own.seeds[at].weight;
+    return (
+      graph === this.graph &&
+      kind === own.kind &&
+      adventure === own.adventure &&
+      seeds.length === own.seeds.length &&
+      seeds.every(isSame)
+    );
+  }
+
+  *items(only: ReadonlySet<number> | undefined): Generator<Scored> {
     const { entities, scores } = this.scoring;
     const kept = only && [...entities.keys()].filter((at) => only.has(entities[at]));
     const heap = kept
@@ -164,17 +176,21 @@ class RankedList {
 
 /** Callers explain what they have just ranked, so the last query's scores are kept for that. */
 export function recommenderFrom(scorer: Scorer, popularity: Popularity): Recommender {
-  let last: { graph: Graph; query: RankQuery; list: RankedList } | undefined;
+  let last: RankedList | undefined;
   const listFor = (graph: Graph, query: RankQuery): RankedList => {
-    if (last?.graph !== graph || last.query !== query) {
-      last = { graph, query, list: new RankedList(graph, query, popularity, scorer) };
-    }
-    return last.list;
+    if (last?.answers(graph, query)) return last;
+    const seeds = query.seeds.map((seed) => ({ ...seed }));
+    return (last = new RankedList(
+      graph,
+      { seeds, kind: query.kind, adventure: query.adventure },
+      popularity,
+      scorer,
+    ));
   };
   return {
     rank: (graph, query) => {
       const list = listFor(graph, query);
-      return { [Symbol.iterator]: () => list.items() };
+      return { [Symbol.iterator]: () => list.items(query.only && new Set(query.only)) };
     },
     explain: (graph, query, entities) => listFor(graph, query).explain(entities),
   };

@@ -2,7 +2,7 @@ import { kindOf, kindRange } from "../../core/entities.js";
 import { rowOf, transpose } from "../../core/rows.js";
 import { isLogged } from "../evidence/airplay.js";
 import type { Observations } from "../evidence/tables.js";
-import { Tally } from "../tally.js";
+import { Tally } from "../../math/tally.js";
 import type { ConfidenceMatrix } from "./als.js";
 
 const CONFIDENCE_SCALE = 20;

@@ -2,7 +2,7 @@ import { cached } from "../../core/cached.js";
 import type { Graph } from "../../core/graph.js";
 import type { Channel, EvidenceTables, RankedKind, VoteRows } from "../../core/ranker-model.js";
 import type { Seed } from "../../core/recommender.js";
-import type { Tally } from "../tally.js";
+import type { Tally } from "../../math/tally.js";
 import { ROSTER_LENGTH } from "./airplay.js";
 import { additionsOf, amendedRoster } from "./amendments.js";
 import { castRow, eachVote, rowLength, singleRow } from "./vote-rows.js";

@@ -2,7 +2,7 @@ import type { Listeners } from "../../core/counts.js";
 import { kindRange, type Entities } from "../../core/entities.js";
 import type { ByKind, RankedKind, VoteRows } from "../../core/ranker-model.js";
 import { transpose, type Rows } from "../../core/rows.js";
-import { Tally } from "../tally.js";
+import { Tally } from "../../math/tally.js";
 import { rowLength, voteRows } from "./vote-rows.js";
 
 /** A rate is divided by the candidate's listeners to this power, so that hits do not follow from everything. */

@@ -1,5 +1,5 @@
 import type { VoteRows } from "../../core/ranker-model.js";
-import { Tally } from "../tally.js";
+import { Tally } from "../../math/tally.js";
 
 export interface RowRecipe {
   /** Rows are made for the entities below this one. */

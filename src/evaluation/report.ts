@@ -1,0 +1,131 @@
+import { dot, gridX, ruleY, type PlotOptions } from "@observablehq/plot";
+import Table from "cli-table3";
+import { reportPage, type Block } from "../report/page.js";
+import type { EmbeddingScores } from "./embedding-scores.js";
+import { SLICES, type Evaluation, type ModelResult, type SliceName } from "./evaluate.js";
+import { METRICS, type Estimate } from "./metrics.js";
+
+type TableBlock = Extract<Block, { table: unknown }>["table"];
+
+const MODEL_LABELS: Record<ModelResult["model"], string> = {
+  default: "Default",
+  vectors: "Vectors alone",
+  evidence: "Evidence alone",
+  paper: "Paper's preset",
+  cmf: "CMF, cosine",
+  popularity: "Popularity",
+};
+const SLICE_LABELS: Record<SliceName, string> = {
+  all: "All artists",
+  topArtists: "Top tenth of artists",
+  otherArtists: "Other artists",
+};
+
+function metricLabels({ cutoff }: Evaluation): Record<(typeof METRICS)[number], string> {
+  return {
+    ndcg: `nDCG@${cutoff}`,
+    recall: `Recall@${cutoff}`,
+    coverage: "Coverage",
+    novelty: "Novelty (bits)",
+  };
+}
+
+function estimateText(estimate: Estimate | null, digits: number): string {
+  if (!estimate) return "–";
+  const [value, low, high] = [estimate.value, estimate.low, estimate.high].map((figure) =>
+    figure.toFixed(digits),
+  );
+  return `${value} (${low} to ${high})`;
+}
+
+function summary({ source, split: { of, by, kind, groups }, skipped }: Evaluation): string[] {
+  const items = `${kind.toLowerCase()}s`;
+  const hidden = {
+    listeners: `${by === "time" ? "the newest" : "a random"} quarter of each one's ${items}`,
+    stations: by === "time" ? "the last quarter of the weeks" : "all of their plays",
+  }[of];
+  return [
+    `Evaluated on ${source}.`,
+    `Tested on ${groups.toLocaleString("en")} ${groups === 1 ? of.slice(0, -1) : of}, with ${hidden} held out. Ranges are 95% bootstrap intervals.`,
+    ...skipped.map(({ model, reason }) => `${MODEL_LABELS[model]} was left out: ${reason}`),
+  ];
+}
+
+function sliceTable(evaluation: Evaluation, slice: SliceName): TableBlock {
+  return {
+    head: [SLICE_LABELS[slice], ...Object.values(metricLabels(evaluation))],
+    rows: evaluation.models.map((result) => [
+      MODEL_LABELS[result.model],
+      ...METRICS.map((metric) => estimateText(result[slice][metric], metric === "novelty" ? 1 : 3)),
+    ]),
+  };
+}
+
+function embeddingTable({ reconstruction, linkPrediction }: EmbeddingScores): TableBlock {
+  const scores = Object.entries({ Reconstruction: reconstruction, "Link prediction": linkPrediction });
+  return {
+    head: ["Embedding", "Mean rank", "MAP", "Links"],
+    rows: scores.flatMap(([task, score]) =>
+      score
+        ? [[task, score.meanRank.toFixed(2), score.map.toFixed(3), score.links.toLocaleString("en")]]
+        : [],
+    ),
+  };
+}
+
+function tableText({ head, rows }: TableBlock): string {
+  const table = new Table({ head, style: { head: [], border: [], compact: true } });
+  table.push(...rows);
+  return table.toString();
+}
+
+export function embeddingText(scores: EmbeddingScores): string {
+  return tableText(embeddingTable(scores));
+}
+
+export function evaluationText(evaluation: Evaluation): string {
+  const tables = SLICES.map((slice) => tableText(sliceTable(evaluation, slice)));
+  return [...summary(evaluation), ...tables, embeddingText(evaluation.embedding)].join("\n");
+}
+
+function intervalPlot(evaluation: Evaluation, metric: (typeof METRICS)[number]): PlotOptions {
+  const points = evaluation.models.flatMap((result) =>
+    SLICES.flatMap((slice) => {
+      const estimate = result[slice][metric];
+      return estimate ? [{ ...estimate, model: MODEL_LABELS[result.model], slice: SLICE_LABELS[slice] }] : [];
+    }),
+  );
+  const place = { y: "model", fx: "slice" };
+  return {
+    width: 920,
+    marginLeft: 120,
+    marginBottom: 40,
+    x: { label: metricLabels(evaluation)[metric], zero: true, nice: true, ticks: 4 },
+    y: { label: null, domain: evaluation.models.map(({ model }) => MODEL_LABELS[model]) },
+    fx: { label: null, domain: Object.values(SLICE_LABELS), padding: 0.15 },
+    marks: [
+      gridX({ ticks: 4 }),
+      ruleY(points, { ...place, x1: "low", x2: "high", strokeWidth: 2 }),
+      dot(points, { ...place, x: "value", fill: "currentColor", r: 3 }),
+    ],
+  };
+}
+
+export function evaluationPage(evaluation: Evaluation): string {
+  const captions = {
+    ndcg: "How near the top the held-out items come.",
+    recall: "The share of held-out items that the lists hold.",
+    coverage: "The share of the catalogue that is recommended to anyone.",
+    novelty: "How little known the recommendations are: −log₂ of an item's share of the audience.",
+  };
+  const weights = Object.entries(evaluation.weights).map(([name, value]) => [name, value.toPrecision(2)]);
+  return reportPage("Horotone evaluation", [
+    ...summary(evaluation).map((text) => ({ text })),
+    ...METRICS.map((metric) => ({ plot: intervalPlot(evaluation, metric), caption: captions[metric] })),
+    { heading: "Figures" },
+    ...SLICES.map((slice) => ({ table: sliceTable(evaluation, slice) })),
+    { table: embeddingTable(evaluation.embedding) },
+    { heading: "The default model's weights" },
+    { table: { head: ["Weight", "Value"], rows: weights } },
+  ]);
+}
