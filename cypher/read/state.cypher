@@ -2,7 +2,8 @@
 OPTIONAL MATCH (state:HorotoneState {id: 'state'})
 RETURN state.activeBuildId AS activeBuildId,
        state.previousBuildId AS previousBuildId,
-       coalesce(state.unsettledBuildIds, []) AS unsettledBuildIds,
+       state.unsettledBuildId AS unsettledBuildId,
+       state.registryOwner AS registryOwner,
        coalesce(state.editorialRevision, 0) AS editorialRevision,
        coalesce(state.formatVersion, 0) AS formatVersion,
        coalesce(state.schema, []) AS schema

@@ -2,8 +2,13 @@ import { HorotoneError } from "../core/errors.js";
 import type { DatabaseSettings } from "../core/settings/database.js";
 import type { BuildReader, BuildWriter } from "../core/store.js";
 import { Database, type Credentials } from "./database.js";
+import { Lease } from "./lease.js";
 import { startServer } from "./managed/server.js";
+import { Neo4jReader } from "./reader.js";
 import { prepareSchema, readState } from "./state.js";
+import { activateBuild, settleLabels } from "./writing/activation.js";
+import { deleteUnfinished } from "./writing/deletion.js";
+import { Neo4jWriter } from "./writing/writer.js";
 
 export interface Store extends BuildReader {
   /** Runs `work` as the only writer of builds on any machine, or throws BUILD_IN_PROGRESS. */
@@ -12,6 +17,34 @@ export interface Store extends BuildReader {
   activate(buildId: string): Promise<void>;
   readonly database: Database;
   close(): Promise<void>;
+}
+
+class Neo4jStore extends Neo4jReader implements Store {
+  withBuildLock<Result>(work: (writer: BuildWriter) => Promise<Result>): Promise<Result> {
+    return Lease.hold(this.database, async (lease) => {
+      await settleLabels(lease);
+      await deleteUnfinished(lease);
+      try {
+        return await work(new Neo4jWriter(lease));
+      } catch (error) {
+        // If this fails too, the next holder of the lock does it.
+        await deleteUnfinished(lease).catch(() => undefined);
+        throw error;
+      }
+    });
+  }
+
+  /** A rollback is urgent, so it leaves half-written builds, which nobody sees, to the next build. */
+  activate(buildId: string): Promise<void> {
+    return Lease.hold(this.database, async (lease) => {
+      await settleLabels(lease);
+      await activateBuild(lease, buildId);
+    });
+  }
+
+  close(): Promise<void> {
+    return this.database.close();
+  }
 }
 
 type StoreSettings = DatabaseSettings & { home: string };
@@ -28,14 +61,22 @@ async function credentialsFor(settings: StoreSettings, note: (line: string) => v
   return { uri, username, password: password ?? "", database };
 }
 
+/** Settles a switch between builds, unless its process is still at work on it. */
+async function settleAbandonedSwitch(database: Database): Promise<void> {
+  await Lease.hold(database, settleLabels).catch((error: unknown) => {
+    if (!(error instanceof HorotoneError && error.code === "BUILD_IN_PROGRESS")) throw error;
+  });
+}
+
 export async function openStore(settings: StoreSettings, note: (line: string) => void): Promise<Store> {
   const database = new Database(await credentialsFor(settings, note));
   try {
-    await prepareSchema(database, await readState(database));
+    const state = await readState(database);
+    await prepareSchema(database, state);
+    if (state.unsettledBuildId !== null) await settleAbandonedSwitch(database);
+    return new Neo4jStore(database);
   } catch (error) {
     await database.close();
     throw error;
   }
-  void HorotoneError;
-  return { database, state: () => readState(database), close: () => database.close() } as unknown as Store;
 }

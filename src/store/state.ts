@@ -7,8 +7,10 @@ import { FORMAT_VERSION, refuseNewerFormat } from "./format.js";
 /** The one node that says which build is active. */
 export interface StoredState extends StoreState {
   previousBuildId: string | null;
-  /** Builds whose tracks may carry the public label wrongly, because a switch is under way or was cut short. */
-  unsettledBuildIds: string[];
+  /** An inactive build whose tracks may carry the public label, because a switch is under way or was cut short. */
+  unsettledBuildId: string | null;
+  /** The build or restore that wrote the present registry of identities. */
+  registryOwner: string | null;
   /** The schema statements that have been run. */
   schema: string[];
 }

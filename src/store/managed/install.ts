@@ -1,10 +1,9 @@
-import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, rename, rm, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { promisify } from "node:util";
 import { HorotoneError } from "../../core/errors.js";
+import { runProgram } from "../processes.js";
 
 export const NEO4J_VERSION = "5.26.30";
 const OLDEST_JAVA = 17;
@@ -24,8 +23,6 @@ const POM = `<project>
   </dependencies>
 </project>
 `;
-
-export const runProgram = promisify(execFile);
 
 function missingPrerequisite(problem: string, cause?: unknown): HorotoneError {
   return new HorotoneError(

@@ -7,7 +7,8 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import getPort from "get-port";
 import type { ManagedSettings } from "../../core/settings/database.js";
-import { findJava, installJars, NEO4J_VERSION, runProgram } from "./install.js";
+import { runProgram } from "../processes.js";
+import { findJava, installJars, NEO4J_VERSION } from "./install.js";
 import { OWNER_ONLY, writeRecord, type ServerRecord } from "./record.js";
 
 export const LOOPBACK = "127.0.0.1";

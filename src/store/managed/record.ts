@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { FORMAT_VERSION, refuseNewerFormat } from "../format.js";
+import { commandLine } from "../processes.js";
 import { replaceFile } from "../replace-file.js";
-import { runProgram } from "./install.js";
 
 /** Our own record of the server. Neo4j's pid file will not do: a second start deletes it. */
 export interface ServerRecord {
@@ -30,14 +30,7 @@ export async function writeRecord(folder: string, record: ServerRecord): Promise
   );
 }
 
-async function commandLine(pid: number): Promise<string> {
-  // Slim Linux images have no `ps`, and macOS has no /proc.
-  if (process.platform === "linux")
-    return (await readFile(`/proc/${pid}/cmdline`, "utf8")).replaceAll("\0", " ");
-  return (await runProgram("ps", ["-ww", "-o", "args=", "-p", String(pid)])).stdout;
-}
-
 /** Whether `pid` is a live Neo4j on this very folder. */
 export async function isServing(folder: string, pid: number | undefined): Promise<boolean> {
-  return pid !== undefined && (await commandLine(pid).catch(() => "")).includes(`--home-dir=${folder} `);
+  return pid !== undefined && (await commandLine(pid)).includes(`--home-dir=${folder} `);
 }

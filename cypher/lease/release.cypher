@@ -1,0 +1,2 @@
+MATCH (lease:HorotoneLease {id: 'build', holder: $holder})
+SET lease = {id: 'build'}

@@ -1,1 +1,0 @@
-CREATE CONSTRAINT horotone_candidates IF NOT EXISTS FOR (node:HorotoneCandidates) REQUIRE node.id IS UNIQUE

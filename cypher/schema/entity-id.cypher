@@ -1,0 +1,1 @@
+CREATE CONSTRAINT horotone_entity_id IF NOT EXISTS FOR (node:HorotoneEntity) REQUIRE node.horotoneId IS UNIQUE

@@ -1,0 +1,3 @@
+UNWIND $chunks AS chunk
+MERGE (node:HorotoneChunk {id: chunk.id})
+SET node.data = chunk.data

@@ -1,0 +1,2 @@
+MATCH (build:HorotoneBuild {id: $buildId})
+SET build += $properties, build.status = 'finished'

@@ -1,0 +1,3 @@
+UNWIND $parents AS row
+MATCH (parent:HorotoneEntity {horotoneId: toInteger($firstId + row.parent)})
+SET parent += row.properties

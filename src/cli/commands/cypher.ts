@@ -1,0 +1,52 @@
+import { pipeline } from "node:stream/promises";
+import { InvalidArgumentError, Option, type Command } from "commander";
+import type { NamedQuery } from "../../store/analyst/named-queries.js";
+import { action } from "../action.js";
+
+interface Flags {
+  param?: string[];
+  csv?: boolean;
+  timeout: number;
+  maxRows: number;
+}
+
+function positive(text: string): number {
+  if (Number(text) > 0 && Number(text) <= 1e9) return Number(text);
+  throw new InvalidArgumentError("Expected a positive number, at most a billion.");
+}
+
+function listText(queries: NamedQuery[]): string {
+  const entry = ({ name, description, parameters }: NamedQuery): string =>
+    `${name}${parameters.map((parameter) => ` [--param ${parameter}=…]`).join("")}\n    ${description}`;
+  return queries.map(entry).join("\n");
+}
+
+export function register(program: Command): void {
+  program
+    .command("cypher")
+    .description("Run a read-only Cypher query, or list the named ones")
+    .argument("[query]", "Cypher, or the name of a query in cypher/analyst")
+    .addOption(
+      new Option("--param <name=value>", "Set a parameter; may be repeated").argParser<string[]>(
+        (assignment, earlier = []) => [...earlier, assignment],
+      ),
+    )
+    .option("--csv", "Print the result as CSV")
+    .option("--timeout <seconds>", "Stop a query that runs longer", positive, 60)
+    .option("--max-rows <count>", "Refuse a result with more rows", positive, 1_000_000)
+    .action(
+      action<Flags>(async ({ args: [query], flags, print, store }) => {
+        const { bindQuery, namedQueries } = await import("../../store/analyst/named-queries.js");
+        if (query === undefined) return print(namedQueries(), listText);
+
+        const { runQuery } = await import("../../store/analyst/run-query.js");
+        const { csvLines, jsonLines, tableLines } = await import("../../store/analyst/render.js");
+        const bound = bindQuery(query, flags.param ?? []);
+        const limits = { timeoutSeconds: flags.timeout, maxRows: flags.maxRows };
+        const table = await runQuery((await store()).database, bound, limits);
+        // Line by line, since a large result does not fit in one string.
+        const lines = flags.json ? jsonLines : flags.csv ? csvLines : tableLines;
+        await pipeline(lines(table), process.stdout, { end: false });
+      }),
+    );
+}

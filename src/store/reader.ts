@@ -1,0 +1,119 @@
+import type { BuildEvidence, BuildRecord, Snapshot, StationEvidence } from "../core/build.js";
+import type { Listeners } from "../core/counts.js";
+import type { Embedding } from "../core/embedding.js";
+import type { Entities, Registry } from "../core/entities.js";
+import type { BuildReader, ListenerPlay, StoreState } from "../core/store.js";
+import { batches, inLanes, ranges } from "./batches.js";
+import { fromChunk, readBlob, readChunks } from "./chunks.js";
+import type { Database, Parameters } from "./database.js";
+import { blankListeners, listenerHash, placeShard, playsOf, type ListenerShard } from "./listener-shards.js";
+import { readBuildRegistry, readRegistry } from "./registry.js";
+import { readState } from "./state.js";
+import { joinStations, type EvidenceFrame } from "./station-evidence.js";
+import { storedBuild, unknownBuild, type StoredBuild } from "./stored-build.js";
+
+const CANDIDATES_PER_READ = 100_000;
+const SHARDS_PER_READ = 200;
+
+/** Reads by build and never by public label, so no read can mix two builds or see anyone else's nodes. */
+export class Neo4jReader implements BuildReader {
+  constructor(readonly database: Database) {}
+
+  async state(): Promise<StoreState> {
+    const { activeBuildId, editorialRevision } = await readState(this.database);
+    return { activeBuildId, editorialRevision };
+  }
+
+  listBuilds(): Promise<BuildRecord[]> {
+    return this.records(null);
+  }
+
+  readRegistry(): Promise<Registry> {
+    return readRegistry(this.database);
+  }
+
+  async readSnapshot(buildId: string): Promise<Snapshot> {
+    const [build] = await this.records(buildId);
+    if (!build) throw unknownBuild(buildId);
+    const points = await this.readPoints(buildId);
+    const model = await readBlob<Pick<Snapshot, "links" | "ranker">>(this.database, `${buildId}/model`);
+    return {
+      build,
+      ...points,
+      ...model,
+      registry: await readBuildRegistry(this.database, buildId, points.entities),
+    };
+  }
+
+  async readPoints(buildId: string): Promise<{ entities: Entities; embedding: Embedding }> {
+    await storedBuild(this.database, buildId);
+    return {
+      entities: await readBlob(this.database, `${buildId}/entities`),
+      embedding: await readBlob(this.database, `${buildId}/embedding`),
+    };
+  }
+
+  async readEvidence(buildId: string): Promise<BuildEvidence> {
+    const build = await storedBuild(this.database, buildId);
+    const entities = await readBlob<Entities>(this.database, `${buildId}/entities`);
+    const frame = await readBlob<EvidenceFrame>(this.database, `${buildId}/evidence`);
+    const evidence = await joinStations(frame, entities, this.allStations(buildId, frame));
+    return { ...evidence, listeners: await this.allListeners(build) };
+  }
+
+  async readStations(buildId: string, parents: readonly number[]): Promise<(StationEvidence | null)[]> {
+    const chunks = await this.answers<string | null>("read/stations", buildId, { parents });
+    return chunks.map((data) => (data === null ? null : fromChunk<StationEvidence>(data)));
+  }
+
+  readLinkProperties(
+    buildId: string,
+    pairs: readonly { parent: number; child: number }[],
+  ): Promise<(Record<string, unknown> | null)[]> {
+    const parameters = { pairs: pairs.map(({ parent, child }) => [parent, child]) };
+    return this.answers("read/link-properties", buildId, parameters);
+  }
+
+  async readListeners(buildId: string, keys: readonly string[]): Promise<(ListenerPlay[] | null)[]> {
+    const shards = await this.answers<string>("read/listeners", buildId, { hashes: keys.map(listenerHash) });
+    return keys.map((key, at) => playsOf(fromChunk<ListenerShard>(shards[at]), key));
+  }
+
+  private async records(buildId: string | null): Promise<BuildRecord[]> {
+    const rows = await this.database.read<{ record: string }>("read/build-records", { buildId });
+    return rows.map(({ record }) => JSON.parse(record) as BuildRecord);
+  }
+
+  /** Runs a batch read, which gives one row of answers in the order of its keys, or no row for an unknown build. */
+  private async answers<Answer>(name: string, buildId: string, keys: Parameters): Promise<Answer[]> {
+    const [row] = await this.database.read<{ answers: Answer[] }>(name, { buildId, ...keys });
+    if (!row) throw unknownBuild(buildId);
+    return row.answers;
+  }
+
+  private async *allStations(
+    buildId: string,
+    { linkSet }: EvidenceFrame,
+  ): AsyncGenerator<[number, StationEvidence]> {
+    const { offsets } = linkSet.candidates;
+    const parents = [...linkSet.fits.keys()].sort((a, b) => a - b);
+    for (const batch of batches(
+      parents,
+      (parent) => offsets[parent + 1] - offsets[parent],
+      CANDIDATES_PER_READ,
+    )) {
+      const stations = await this.readStations(buildId, batch);
+      for (const [at, parent] of batch.entries()) yield [parent, stations[at]!];
+    }
+  }
+
+  private async allListeners({ id, listenerShards }: StoredBuild): Promise<Listeners> {
+    const { offsets } = await readBlob<Pick<Listeners, "offsets">>(this.database, `${id}/listener-rows`);
+    const listeners = blankListeners(offsets);
+    await inLanes(ranges({ start: 0, end: listenerShards }, SHARDS_PER_READ), async ({ start, end }) => {
+      const ids = Array.from({ length: end - start }, (_, at) => `${id}/listeners/${start + at}`);
+      for (const data of await readChunks(this.database, ids)) placeShard(fromChunk(data), listeners);
+    });
+    return listeners;
+  }
+}

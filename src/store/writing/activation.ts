@@ -1,0 +1,85 @@
+import { Neo4jError } from "neo4j-driver";
+import { HorotoneError } from "../../core/errors.js";
+import { inLanes, ranges, type Range } from "../batches.js";
+import type { Parameters } from "../database.js";
+import type { Lease } from "../lease.js";
+import { readState } from "../state.js";
+import { storedBuild, type StoredBuild } from "../stored-build.js";
+
+/** Label changes that one transaction holds with ease in the managed server's heap. */
+const ONE_TRANSACTION_LABELS = 400_000;
+const LABELS_PER_BATCH = 20_000;
+
+function span({ firstId, kindOffsets }: StoredBuild, range: Range): Parameters {
+  return { firstId, kindOffsets, ...range };
+}
+
+function relabelTracks(lease: Lease, statement: string, build: StoredBuild): Promise<void> {
+  const tracks = ranges({ start: build.firstTrack, end: build.entityCount }, LABELS_PER_BATCH);
+  return inLanes(tracks, (range) => lease.write(statement, span(build, range)));
+}
+
+/** Finishes a switch that had moved the pointer, or undoes one that had not: either way an inactive build loses its labels. */
+export async function settleLabels(lease: Lease): Promise<void> {
+  const { unsettledBuildId } = await readState(lease.database);
+  if (unsettledBuildId === null) return;
+  await relabelTracks(lease, "write/unpublish", await storedBuild(lease.database, unsettledBuildId));
+  await lease.write("write/mark-unsettled", { buildId: null });
+}
+
+/**
+ * Moves the public labels and the pointer together. Where there are too many tracks for one transaction, the new
+ * ones are labelled before it and the old ones unlabelled after, so a pattern with a labelled parent always sees
+ * one whole build.
+ */
+async function switchBuilds(
+  lease: Lease,
+  from: StoredBuild | null,
+  to: StoredBuild,
+  limit: number,
+): Promise<void> {
+  const inSteps = (from?.entityCount ?? 0) + to.entityCount > limit;
+  const atOnce = (build: StoredBuild): Parameters =>
+    span(build, { start: 0, end: inSteps ? build.firstTrack : build.entityCount });
+  if (inSteps) {
+    await lease.write("write/mark-unsettled", { buildId: to.id });
+    await relabelTracks(lease, "write/publish", to);
+  }
+  await lease.transaction(async (run) => {
+    if (from) await run("write/unpublish", atOnce(from));
+    await run("write/publish", atOnce(to));
+    const previousBuildId = from?.id ?? null;
+    const unsettledBuildId = inSteps ? previousBuildId : null;
+    await run("write/point-to-build", { buildId: to.id, previousBuildId, unsettledBuildId });
+  });
+}
+
+export async function activateBuild(
+  lease: Lease,
+  buildId: string,
+  limit = ONE_TRANSACTION_LABELS,
+): Promise<void> {
+  const { database } = lease;
+  const to = await storedBuild(database, buildId);
+  const { activeBuildId } = await readState(database);
+  if (activeBuildId === buildId) return;
+  try {
+    await switchBuilds(
+      lease,
+      activeBuildId === null ? null : await storedBuild(database, activeBuildId),
+      to,
+      limit,
+    );
+  } catch (cause) {
+    if (!(cause instanceof Neo4jError && cause.code.endsWith("ConstraintValidationFailed"))) throw cause;
+    throw new HorotoneError(
+      "BUILD_INVALID",
+      `Build ${buildId} cannot be activated, because a constraint that is not Horotone's forbids it: ${cause.message}. ` +
+        "Give Horotone a database of its own, or drop that constraint.",
+      { cause },
+    );
+  } finally {
+    // The outcome is decided by now. If this fails, the state node still tells the next command to do it.
+    await settleLabels(lease).catch(() => undefined);
+  }
+}

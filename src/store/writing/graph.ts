@@ -1,0 +1,116 @@
+import type { BuildEvidence } from "../../core/build.js";
+import { kindRange } from "../../core/entities.js";
+import { LINK_KINDS } from "../../core/kinds.js";
+import type { Progress } from "../../core/progress.js";
+import { batches, inLanes, ranges } from "../batches.js";
+import type { Run } from "../database.js";
+import type { StoredBuild } from "../stored-build.js";
+import { countLinked, LINK_STATEMENTS, rejectedRow, type LinkRow } from "./link-rows.js";
+
+const ROWS_PER_BATCH = 10_000;
+/** List entries cost about a fifth as much to write as relationships. */
+const LIST_ENTRIES_PER_ROW = 5;
+
+/** The part of a build that analysts query: nodes, relationships, and what they need to trace a link. */
+export class GraphWriter {
+  /** Runs a statement with the build's `$firstId`. */
+  private readonly write: Run;
+
+  constructor(
+    write: Run,
+    private readonly build: StoredBuild,
+    private readonly evidence: BuildEvidence,
+    private readonly progress: Progress,
+  ) {
+    this.write = (name, parameters) => write(name, { firstId: build.firstId, ...parameters });
+  }
+
+  async writeAll(): Promise<void> {
+    await this.entities();
+    await this.provenance();
+    await this.performers();
+    await this.links();
+    await this.rejected();
+  }
+
+  private entities(): Promise<void> {
+    const { keys, names, plays } = this.evidence.entities;
+    return inLanes(ranges({ start: 0, end: keys.length }, ROWS_PER_BATCH), async ({ start, end }) => {
+      const columns = { keys: keys.slice(start, end), names: names.slice(start, end) };
+      await this.write("write/entities", {
+        start,
+        ...columns,
+        plays: Array.from(plays.subarray(start, end)),
+      });
+      this.progress("Writing nodes", end, keys.length);
+    });
+  }
+
+  /** Every parent names its build. A station or seed artist also says how, and from what, its prior was fitted. */
+  private provenance(): Promise<void> {
+    const { linkSet, sourceFiles, report, window } = this.evidence;
+    const traced = (parent: number): object => {
+      const fit = linkSet.fits.get(parent);
+      const files = (sourceFiles.get(parent) ?? []).map((file) => report.files[file].path);
+      const fitted = fit && {
+        ...fit,
+        windowFrom: window?.from ?? null,
+        windowTo: window?.to ?? null,
+        sourceFiles: files,
+      };
+      return { parent, properties: { buildId: this.build.id, ...fitted } };
+    };
+    return inLanes(ranges({ start: 0, end: this.build.firstTrack }, ROWS_PER_BATCH / 2), ({ start, end }) =>
+      this.write("write/provenance", {
+        parents: Array.from({ length: end - start }, (_, at) => traced(start + at)),
+      }),
+    );
+  }
+
+  private performers(): Promise<void> {
+    const { entities } = this.evidence;
+    const { offsets, items } = entities.performers;
+    const tracks = kindRange(entities, "Track");
+    return inLanes(ranges(tracks, ROWS_PER_BATCH), async ({ start, end }) => {
+      await this.write("write/performers", {
+        start,
+        offsets: Array.from(offsets.subarray(start, end + 1), (offset) => offset - offsets[start]),
+        artists: Array.from(items.subarray(offsets[start], offsets[end])),
+      });
+      this.progress("Writing performers", end - tracks.start, tracks.end - tracks.start);
+    });
+  }
+
+  private async links(): Promise<void> {
+    const total = countLinked(this.evidence.linkSet);
+    let done = 0;
+    const weigh = ({ children, trackKeys = [] }: LinkRow): number =>
+      children.length + trackKeys.reduce((sum, keys) => sum + keys.length, 0) / LIST_ENTRIES_PER_ROW;
+    for (const statement of LINK_STATEMENTS) {
+      await inLanes(batches(this.linkRows(statement), weigh, ROWS_PER_BATCH), async (rows) => {
+        await this.write(`write/links/${statement.name}`, { rows });
+        for (const { children } of rows) done += children.length;
+        this.progress("Writing links", done, total);
+      });
+    }
+  }
+
+  private *linkRows({ kind, rowFor }: (typeof LINK_STATEMENTS)[number]): Generator<LinkRow> {
+    const { start, end } = kindRange(this.evidence.entities, LINK_KINDS[kind].parent);
+    for (let parent = start; parent < end; parent++) {
+      const row = rowFor(this.evidence, parent, kind);
+      if (row.children.length > 0) yield row;
+    }
+  }
+
+  private rejected(): Promise<void> {
+    const { linkSet } = this.evidence;
+    const { offsets } = linkSet.candidates;
+    const weigh = (parent: number): number => (offsets[parent + 1] - offsets[parent]) / LIST_ENTRIES_PER_ROW;
+    let done = 0;
+    return inLanes(batches(linkSet.fits.keys(), weigh, ROWS_PER_BATCH), async (parents) => {
+      await this.write("write/rejected", { rows: parents.map((parent) => rejectedRow(linkSet, parent)) });
+      this.progress("Writing near misses", (done += parents.length), linkSet.fits.size);
+    });
+  }
+}

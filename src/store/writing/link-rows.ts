@@ -1,0 +1,134 @@
+import type { BuildEvidence } from "../../core/build.js";
+import { kindOf } from "../../core/entities.js";
+import { LINK_KINDS, type LinkKind } from "../../core/kinds.js";
+import { Outcome, type JudgedRows, type LinkSet, type StationFit } from "../../core/links.js";
+import { rowOf } from "../../core/rows.js";
+import { modelOf } from "../../links/models.js";
+
+/** All of one parent's links of one kind, as parallel lists for a statement of cypher/write/links. */
+export interface LinkRow extends Record<string, unknown> {
+  parent: number;
+  children: number[];
+  /** For a link that sums tracks, their keys. */
+  trackKeys?: string[][];
+}
+
+function positions(
+  { offsets, outcomes }: JudgedRows,
+  parent: number,
+  wanted: (outcome: number) => boolean,
+): number[] {
+  const found: number[] = [];
+  for (let at = offsets[parent]; at < offsets[parent + 1]; at++) if (wanted(outcomes[at])) found.push(at);
+  return found;
+}
+
+const isLinked = (outcome: number): boolean => outcome === Outcome.linked;
+
+function pick(column: ArrayLike<number>, at: number[]): number[] {
+  return at.map((position) => column[position]);
+}
+
+function posteriors(
+  { candidates }: LinkSet,
+  fit: StationFit,
+  at: number[],
+): { alphas: number[]; betas: number[] } {
+  const model = modelOf(fit.source);
+  const prior = { alpha: fit.priorAlpha, beta: fit.priorBeta };
+  const beliefs = at.map((position) =>
+    model.posterior(prior, candidates.hits[position], candidates.exposure[position]),
+  );
+  return { alphas: beliefs.map(({ alpha }) => alpha), betas: beliefs.map(({ beta }) => beta) };
+}
+
+function catalogueRow({ linkSet: { catalogue } }: BuildEvidence, parent: number): LinkRow {
+  return { parent, children: pick(catalogue.items, positions(catalogue, parent, isLinked)) };
+}
+
+function posteriorRow({ entities, linkSet }: BuildEvidence, parent: number, kind: LinkKind): LinkRow {
+  const { candidates } = linkSet;
+  const fit = linkSet.fits.get(parent);
+  if (!fit) return { parent, children: [] };
+  const linked = positions(candidates, parent, isLinked).filter(
+    (at) => kindOf(entities, candidates.items[at]) === LINK_KINDS[kind].child,
+  );
+  return {
+    ...fit,
+    parent,
+    threshold: fit.trackThreshold,
+    children: pick(candidates.items, linked),
+    hits: pick(candidates.hits, linked),
+    exposure: pick(candidates.exposure, linked),
+    scores: pick(candidates.scores, linked),
+    ...posteriors(linkSet, fit, linked),
+  };
+}
+
+function artistSumRow({ entities, linkSet }: BuildEvidence, parent: number): LinkRow {
+  const { candidates, artistSums } = linkSet;
+  const fit = linkSet.fits.get(parent);
+  if (!fit) return { parent, children: [] };
+  const linked = positions(artistSums, parent, isLinked);
+  const children = pick(artistSums.items, linked);
+  const tracksOf = new Map(children.map((artist) => [artist, [] as number[]]));
+  for (let at = candidates.offsets[parent]; at < candidates.offsets[parent + 1]; at++) {
+    for (const artist of rowOf(entities.performers, candidates.items[at])) tracksOf.get(artist)?.push(at);
+  }
+  const summed = [...tracksOf.values()];
+  const summedPosteriors = summed.map((tracks) => posteriors(linkSet, fit, tracks));
+  return {
+    ...fit,
+    parent,
+    threshold: fit.artistThreshold,
+    children,
+    scores: pick(artistSums.scores, linked),
+    trackKeys: summed.map((tracks) => tracks.map((at) => entities.keys[candidates.items[at]])),
+    trackScores: summed.map((tracks) => pick(candidates.scores, tracks)),
+    alphas: summedPosteriors.map(({ alphas }) => alphas),
+    betas: summedPosteriors.map(({ betas }) => betas),
+  };
+}
+
+export const LINK_STATEMENTS: {
+  name: string;
+  kind: LinkKind;
+  rowFor: (evidence: BuildEvidence, parent: number, kind: LinkKind) => LinkRow;
+}[] = [
+  { name: "includes-station", kind: "INCLUDES_STATION", rowFor: catalogueRow },
+  { name: "includes-artist", kind: "INCLUDES_ARTIST", rowFor: catalogueRow },
+  { name: "spins-track", kind: "SPINS_TRACK", rowFor: posteriorRow },
+  { name: "features-track", kind: "FEATURES_TRACK", rowFor: posteriorRow },
+  { name: "spins-artist", kind: "SPINS_ARTIST", rowFor: artistSumRow },
+  { name: "features-artist", kind: "FEATURES_ARTIST", rowFor: artistSumRow },
+  { name: "features-artist-directly", kind: "FEATURES_ARTIST", rowFor: posteriorRow },
+];
+
+export function countLinked({ catalogue, candidates, artistSums }: LinkSet): number {
+  let count = 0;
+  for (const { outcomes } of [catalogue, candidates, artistSums]) {
+    for (let at = 0; at < outcomes.length; at++) if (isLinked(outcomes[at])) count++;
+  }
+  return count;
+}
+
+/** One station's candidates that got no link, for cypher/write/rejected.cypher. */
+export function rejectedRow({ candidates, artistSums }: LinkSet, parent: number): LinkRow {
+  const rejected = positions(candidates, parent, (outcome) => !isLinked(outcome));
+  const artists = positions(artistSums, parent, (outcome) => !isLinked(outcome));
+  return {
+    parent,
+    children: pick(candidates.items, rejected),
+    hits: pick(candidates.hits, rejected),
+    exposure: pick(candidates.exposure, rejected),
+    scores: pick(candidates.scores, rejected),
+    artists: pick(artistSums.items, artists),
+    artistScores: pick(artistSums.scores, artists),
+    pruned: [candidates, artistSums].flatMap((rows) =>
+      pick(
+        rows.items,
+        positions(rows, parent, (outcome) => outcome === Outcome.pruned),
+      ),
+    ),
+  };
+}
