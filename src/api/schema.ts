@@ -8,7 +8,6 @@ import { ENTITY_TYPES } from "./entities/types.js";
 import { linkResolvers } from "./links/resolvers.js";
 import { provenanceResolvers } from "./provenance/resolvers.js";
 import { recommendResolvers } from "./recommend/resolvers.js";
-import { provenanceResolvers } from "./provenance/resolvers.js";
 import { spaceResolvers } from "./space/resolvers.js";
 
 export function createSchema(): GraphQLSchema {
@@ -17,7 +16,6 @@ export function createSchema(): GraphQLSchema {
       ...entityResolvers,
       ...linkResolvers,
       ...spaceResolvers,
-      ...provenanceResolvers,
       ...provenanceResolvers,
       ...editorialResolvers,
       ...recommendResolvers,
