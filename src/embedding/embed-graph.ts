@@ -61,7 +61,7 @@ export async function embedGraph(
   const options = {
     ...settings,
     epochs,
-    negatives: settings.negatives ?? X.neg,
+    hubDamping: X.hub,
     learningRate: settings.learningRate ?? X.lr,
     sharpness: settings.sharpness ?? X.sharp,
     nearbyShare: X.near,

@@ -22,38 +22,33 @@ export interface TrainingGraph {
   mobility?: Float32Array;
 }
 
-const { rank, seed, threads, epochs, negatives, burnIn, loss, learningRate, sharpness } =
-  trainingSettings.shape;
-
-const trainerOptions = z.object({
-  rank,
-  seed,
-  threads,
-  epochs,
-  burnIn,
-  negatives: negatives.unwrap().default(10),
-  loss,
-  learningRate: learningRate.unwrap().default(1),
-  sharpness: sharpness.unwrap().default(2),
-  /** The share of negatives that are found by short walks from the link. */
+const trainerOptions = trainingSettings.omit({ linkWeights: true, anchors: true }).extend({
+  /** The share of negatives that come from near the link: siblings of its anchor, and their targets. */
   nearbyShare: z.number().min(0).max(1).default(0.4),
   /** Whether an anchor's other targets are spared from being its negatives. */
   spareLinked: z.boolean().default(true),
+  /** A point's learning rate falls with this power of the links that lead to it, so that hubs hold steady. */
+  hubDamping: z.number().min(0).max(1).default(0.4),
 });
 
 /** The defaults reconstruct a hierarchy. */
 export type TrainerOptions = z.input<typeof trainerOptions>;
 export type Recipe = Required<z.output<typeof trainerOptions>>;
 
-const MAX_EPOCHS = 1000;
+const MAX_EPOCHS = 300;
 /** Steps that a run takes by default, unless that would be more than `MAX_EPOCHS`. */
-const STEP_BUDGET = 1e9;
-const BURN_IN_SHARE = 0.1;
+const STEP_BUDGET = 5e8;
 
 /** Checks the options and fills in what they leave out. */
 export function recipeFor(options: TrainerOptions, linkCount: number): Recipe {
   const parsed = trainerOptions.safeParse(options);
   if (!parsed.success) throw new HorotoneError("BAD_CONFIGURATION", z.prettifyError(parsed.error));
-  const epochs = parsed.data.epochs ?? Math.min(MAX_EPOCHS, Math.ceil(STEP_BUDGET / linkCount));
-  return { ...parsed.data, epochs, burnIn: parsed.data.burnIn ?? Math.round(epochs * BURN_IN_SHARE) };
+  const { rank, epochs, learningRate, sharpness } = parsed.data;
+  return {
+    ...parsed.data,
+    epochs: epochs ?? Math.min(MAX_EPOCHS, Math.ceil(STEP_BUDGET / linkCount)),
+    // With few dimensions points lie deep, where long steps scatter them.
+    learningRate: learningRate ?? Math.min(3, rank / 3),
+    sharpness: sharpness ?? (rank > 2 ? 2 : 1),
+  };
 }

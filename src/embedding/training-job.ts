@@ -11,6 +11,8 @@ export interface TrainingJob {
   memory: KernelMemory;
   recipe: Recipe;
   linkCount: number;
+  /** Whether the points set out from the origin. */
+  growing: boolean;
   /** For each thread, what `src/kernels/lib/job.ts` declares. */
   constants: Record<string, number>[];
   /** The points, `stride` numbers each. */
@@ -22,13 +24,16 @@ export interface TrainingJob {
 
 const LINE_FLOATS = 16;
 const LINK_WORDS = 5;
-const BATCH_STEPS = 16;
+const STEP_HEADER_BYTES = 16;
+const BATCH_STEPS = 32;
 /** The kernel reads a row sixteen items at a time, whatever its length. */
 const ROW_OVERREAD_BYTES = 64;
 /** Keeps each thread's scratch on its own page, out of reach of another core's prefetcher. */
 const PAGE_BYTES = 4096;
-/** A negative whose softmax weight is below this share of the target's is not worth an update. */
-const NEGLIGIBLE_WEIGHT = Number(process.env.NEG ?? 0.001);
+/** A negative is not worth moving when its slope is below this share of an even split. */
+const NEGLIGIBLE_SHARE = 0.03;
+/** A point is slowed once it is the target of about this many links. */
+const HUB_LINKS = 10;
 /** The triplet loss wants each negative this much farther than the target, divided by the sharpness. */
 export const TRIPLET_MARGIN = 2;
 
@@ -64,17 +69,26 @@ function writeLinks(table: Uint32Array, groups: readonly LinkGroup[], random: Ra
   }
 }
 
+/** How often an epoch draws each point as a target. */
+function drawsAsTarget(groups: readonly LinkGroup[], pointCount: number): Float64Array {
+  const sums = new Float64Array(pointCount);
+  for (const { targets, weights } of groups) {
+    for (let link = 0; link < targets.length; link++) sums[targets[link]] += weights ? weights[link] : 1;
+  }
+  const meanWeight = sums.reduce((total, sum) => total + sum) / countLinks(groups);
+  return sums.map((sum) => sum / (meanWeight || 1));
+}
+
 /** The regions that one thread needs for itself, as offsets from the start of its scratch, and their total size. */
 function scratchLayout(
-  stepBytes: number,
+  listBytes: number,
   pointBytes: number,
 ): { offsets: [string, number][]; bytes: number } {
   const sizes = {
     GRADIENT: pointBytes,
-    MEASURES: 3 * stepBytes,
-    CHOSEN: stepBytes,
-    WEIGHTS: stepBytes,
-    BATCH: BATCH_STEPS * stepBytes,
+    WORK: 8 * listBytes,
+    MOVERS: listBytes,
+    BATCH: BATCH_STEPS * (STEP_HEADER_BYTES + listBytes),
   };
   let end = 0;
   const offsets = Object.entries(sizes).map(([name, size]): [string, number] => [name, (end += size) - size]);
@@ -83,15 +97,14 @@ function scratchLayout(
 
 /** Lays out everything but the points' coordinates, which start as zeros. */
 export function layOutJob(
-  { pointCount, groups, mobility }: TrainingGraph,
+  { pointCount, groups, start, mobility }: TrainingGraph,
   recipe: Recipe,
   random: Random,
 ): TrainingJob {
   const linkCount = countLinks(groups);
   const stride = roundUp(recipe.rank, LINE_FLOATS);
-  // A step holds its anchor, its pool, and its candidates in whole fours.
-  const stepBytes = 4 * (4 + roundUp(1 + recipe.negatives, 4));
-  const scratch = scratchLayout(stepBytes, 4 * stride);
+  const listBytes = 4 * roundUp(1 + recipe.negatives, 4);
+  const scratch = scratchLayout(listBytes, 4 * stride);
   const { memory, addresses } = allocateRegions({
     POINTS: 4 * stride * pointCount,
     MOBILITY: 4 * pointCount,
@@ -101,7 +114,6 @@ export function layOutJob(
     TARGETS: 4 * linkCount + ROW_OVERREAD_BYTES,
     ANCHOR_OFFSETS: 4 * (pointCount + 1),
     ANCHORS: 4 * linkCount + ROW_OVERREAD_BYTES,
-    RIVALS: 64 * pointCount,
     scratch: scratch.bytes * recipe.threads,
   });
   const words = (address: number, length: number): Uint32Array =>
@@ -120,25 +132,25 @@ export function layOutJob(
   write(addresses.TARGETS, targets.items);
   write(addresses.ANCHOR_OFFSETS, anchors.offsets);
   write(addresses.ANCHORS, anchors.items);
-  words(addresses.RIVALS, 16 * pointCount).fill(0xffffffff);
-  new Float32Array(memory.buffer, addresses.MOBILITY, pointCount).fill(1).set(mobility ?? []);
+  new Float32Array(memory.buffer, addresses.MOBILITY, pointCount).set(
+    drawsAsTarget(groups, pointCount).map(
+      (draws, point) => (mobility?.[point] ?? 1) / (1 + draws / HUB_LINKS) ** recipe.hubDamping,
+    ),
+  );
 
-  const margin = recipe.loss === "triplet" ? TRIPLET_MARGIN : -Math.log(NEGLIGIBLE_WEIGHT);
   const shared = {
     ...addresses,
-    MODE: parseInt([...(process.env.MODE ?? "12121212")].reverse().join(""), 16),
-    RIVALS: process.env.MODE?.includes("5") ? addresses.RIVALS : 0,
     POINT_BYTES: 4 * stride,
     LINK_COUNT: linkCount,
     SEED: Math.floor(random() * 2 ** 32),
     NEGATIVES: recipe.negatives,
     SPARE_LINKED: Number(recipe.spareLinked),
-    TRIPLET: Number(recipe.loss === "triplet"),
+    TRIPLET_ODDS: recipe.loss === "triplet" ? Math.exp(-TRIPLET_MARGIN / recipe.sharpness) : 0,
+    NEGLIGIBLE_SLOPE: NEGLIGIBLE_SHARE / recipe.negatives,
     SHARPNESS: recipe.sharpness,
-    REACH: Math.exp(margin / recipe.sharpness),
     MIN_RIM_GAP,
     BATCH_STEPS,
-    STEP_BYTES: stepBytes,
+    LIST_BYTES: listBytes,
   };
   const constants = Array.from({ length: recipe.threads }, (_, thread) => ({
     ...shared,
@@ -151,6 +163,7 @@ export function layOutJob(
     memory,
     recipe,
     linkCount,
+    growing: !start,
     constants,
     points,
     stride,

@@ -1,15 +1,14 @@
 import { startKernel } from "../math/kernel.js";
+import { phaseAt } from "./schedule.js";
 import type { TrainingJob } from "./training-job.js";
 
 interface TrainKernel {
-  train(firstStep: number, steps: number, rate: number, nearby: number): void;
+  train(firstStep: number, steps: number, rate: number, nearby: number, leastGap: number): void;
 }
 
 const MAX_SLICE_STEPS = 16_384;
 /** Even a short run has this many slices, so that its learning rate falls smoothly. */
 const MIN_SLICES = 200;
-/** The learning rate during burn-in, as a share of the full one. */
-const BURN_IN_RATE = Number(process.env.BR ?? 0.03);
 
 /** A run is cut into slices of steps, which the threads take in turn. Each slice has one learning rate. */
 export function slicing({ recipe, linkCount }: TrainingJob): { steps: number; size: number; count: number } {
@@ -21,15 +20,15 @@ export function slicing({ recipe, linkCount }: TrainingJob): { steps: number; si
 /** Takes slices until none is left, yielding the number of each when it is done. */
 export function* trainSlices(job: TrainingJob, thread: number): Generator<number> {
   const { train } = startKernel<TrainKernel>("train", job.memory, job.constants[thread]);
-  const { burnIn, epochs, learningRate, negatives, nearbyShare } = job.recipe;
   const { steps, size, count } = slicing(job);
   for (let slice; (slice = Atomics.add(job.nextSlice, 0, 1)) < count;) {
     const first = slice * size;
-    const epoch = first / job.linkCount - burnIn;
-    const rate =
-      learningRate * (epoch < 0 ? BURN_IN_RATE : (1 - epoch / epochs) ** Number(process.env.POW ?? 1));
-    const nearby = epoch < Number(process.env.NB ?? 0) * epochs ? 0 : Math.round(negatives * nearbyShare);
-    train(first, Math.min(size, steps - first), rate, nearby);
+    const { rate, nearby, leastGap } = phaseAt(
+      job.recipe,
+      first / job.linkCount - job.recipe.burnIn,
+      job.growing,
+    );
+    train(first, Math.min(size, steps - first), rate, nearby, leastGap);
     yield slice;
   }
 }

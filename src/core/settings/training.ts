@@ -17,18 +17,8 @@ export const trainingSettings = z.object({
     .max(100_000)
     .optional()
     .describe("Passes over the links (default: to suit their number)"),
-  burnIn: z
-    .int()
-    .min(0)
-    .max(100_000)
-    .optional()
-    .describe("Slow passes before those (default: a tenth as many)"),
-  negatives: z
-    .int()
-    .min(1)
-    .max(500)
-    .optional()
-    .describe("Points that each link is contrasted with (default: 10)"),
+  burnIn: z.int().min(0).max(100_000).default(0).describe("Slow passes before those"),
+  negatives: z.int().min(1).max(500).default(10).describe("Points that each link is contrasted with"),
   loss: z.enum(["softmax", "triplet"]).default("softmax").describe("What training minimises"),
   learningRate: z
     .number()
@@ -58,4 +48,5 @@ export const paperTrainingSettings: Partial<TrainingSettings> = {
   linkWeights: "equal",
   anchors: "child",
   sharpness: 1,
+  burnIn: 10,
 };

@@ -20,25 +20,23 @@ export declare const SEED: u32;
 export declare const NEGATIVES: u32;
 /** Whether an anchor's other targets are spared from being its negatives. */
 export declare const SPARE_LINKED: bool;
-export declare const TRIPLET: bool;
+/** exp(−margin) for the triplet loss, or 0 for the softmax. */
+export declare const TRIPLET_ODDS: f32;
 /** The β of the softmax over −β·distance. */
 export declare const SHARPNESS: u32;
-/** A negative is ignored when it is farther than the target by more than the logarithm of this. */
-export declare const REACH: f32;
 export declare const MIN_RIM_GAP: f32;
+export declare const NEGLIGIBLE_SLOPE: f32;
 
-// Regions that belong to one thread.
+// Regions that belong to one thread. A step's candidates are its target and then its negatives.
 
-/** `BATCH_STEPS` steps of `STEP_BYTES`, each a list of u32: anchor, pool, target, negatives. */
+/** The bytes of a u32 or f32 for each candidate, padded to whole fours. */
+export declare const LIST_BYTES: usize;
+/** `BATCH_STEPS` steps, each a header of 16 bytes and a list of candidates. */
 export declare const BATCH: usize;
 export declare const BATCH_STEPS: u32;
-export declare const STEP_BYTES: usize;
-/** 48 bytes for each four candidates of a step, the target and its negatives. */
-export declare const MEASURES: usize;
-/** A u32 and an f32 for each candidate. */
-export declare const CHOSEN: usize;
-export declare const WEIGHTS: usize;
+/** Eight lists, interleaved by fours: what a step works out about its candidates. */
+export declare const WORK: usize;
+/** A list: the candidates that move. */
+export declare const MOVERS: usize;
 /** Room for one point. */
 export declare const GRADIENT: usize;
-export declare const RIVALS: usize;
-export declare const MODE: u32;

@@ -19,3 +19,7 @@ export function mulAdd(a: v128, b: v128, c: v128): v128 {
 export function square(a: v128): v128 {
   return f32x4.mul(a, a);
 }
+
+export function clamp(a: v128, limit: v128): v128 {
+  return f32x4.pmax(f32x4.pmin(a, limit), f32x4.neg(limit));
+}
