@@ -39,6 +39,8 @@ export type RuleAction =
       genre: Target | null;
       firstPlays: FirstPlays[];
       details: EntityDetails;
+      /** Whether a build's entity of the same name, and lead artist, is this one whatever its key. */
+      matchByName: boolean;
     };
 export type RuleType = RuleAction["type"];
 export type ActionOf<Type extends RuleType> = Extract<RuleAction, { type: Type }>;

@@ -3,7 +3,7 @@ import type { Graph } from "../core/graph.js";
 import { KINDS, linkKindBetween, type EntityRef, type Kind } from "../core/kinds.js";
 import type { ActionOf, RuleAction, Target } from "../core/rules.js";
 import { derivedKey, foldName } from "../ingest/names.js";
-import { trackTitled } from "./provisional.js";
+import { findNamesake, keyFromName } from "./namesake.js";
 import { Refusal, type ActionRequest } from "./request.js";
 import { resolve, targetOf } from "./targets.js";
 
@@ -172,24 +172,14 @@ export class Drafter {
         "Give a similar artist, a first play or a known genre to place it by.",
       );
     }
-    const nameKey = derivedKey(kind, name, kind === "Track" ? builtName(graph, artists[0]) : undefined);
-    const namesake =
-      graph.find({ kind, key: nameKey }) ??
-      (kind === "Track" ? trackTitled(graph, graph.find(artists[0])!, name) : undefined);
+    const entity = { kind, key: request.key ?? keyFromName(graph, request, artists[0]), name, otherKeys: [] };
+    const namesake = findNamesake(graph, entity, artists[0]);
     // A given id always wins, so it may stand beside a namesake.
-    const existing = request.key === undefined ? namesake : graph.find({ kind, key: request.key });
+    const existing = graph.find(entity) ?? (request.key === undefined ? namesake : undefined);
     if (existing !== undefined) {
       const problem = `“${graph.name(existing)}” exists already, with the key ${JSON.stringify(graph.key(existing))}.`;
       throw new Refusal("CONFLICT", [request.key === undefined ? "name" : "key"], problem);
     }
-    const otherKeys = request.key !== undefined && namesake === undefined ? [nameKey] : [];
-    const entity = { kind, key: request.key ?? nameKey, name, otherKeys };
-    return { type: "add", entity, artists, genre, firstPlays, details };
+    return { type: "add", entity, artists, genre, firstPlays, details, matchByName: namesake === undefined };
   }
-}
-
-/** The name that the logs use, which ingest derives keys from, whatever an editor has renamed it to. */
-function builtName(graph: Graph, artist: Target): string {
-  const entity = graph.find(artist)!;
-  return graph.provisional(entity)?.name ?? graph.data.entities.names[entity];
 }

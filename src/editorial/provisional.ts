@@ -3,8 +3,8 @@ import { refText } from "../core/kinds.js";
 import type { ProvisionalEntity } from "../core/overlay.js";
 import type { ActionOf, RuleAction, Target } from "../core/rules.js";
 import { placePoint } from "../embedding/place.js";
-import { foldName } from "../ingest/names.js";
 import { seedFromText } from "../math/random.js";
+import { findNamesake } from "./namesake.js";
 import { resolve, resolveEach } from "./targets.js";
 
 /** With this many plays, a station counts for half of what it ever can. */
@@ -72,21 +72,22 @@ export function parentsOfNew(graph: Graph, action: ActionOf<"add">): Anchor[] {
   return [...artists, ...stationsOf(graph, action)];
 }
 
-/** The track of this title by this artist, which the logs may know under a key that nobody could foresee. */
-export function trackTitled(graph: Graph, artist: number, title: string): number | undefined {
-  if (artist >= graph.builtCount) return undefined;
-  const folded = foldName(title);
-  return graph.tracksBy(artist).find((track) => foldName(graph.name(track)) === folded);
+/** The entity of the build, or of an earlier rule, that an addition turns out to be. */
+function takenOverBy(graph: Graph, { entity, artists, matchByName }: ActionOf<"add">): number | undefined {
+  const byKey = graph.find(entity);
+  if (byKey !== undefined || !matchByName) return byKey;
+  const namesake = findNamesake(graph, entity, artists[0]);
+  return namesake !== undefined && namesake < graph.builtCount ? namesake : undefined;
 }
 
 function addEntity(graph: Graph, action: ActionOf<"add">): void {
   const { entity: target, firstPlays, details } = action;
   const { kind } = target;
-  const real = [target.key, ...target.otherKeys]
-    .map((key) => graph.find({ kind, key }))
-    .find((found) => found !== undefined);
+  const real = takenOverBy(graph, action);
   if (real !== undefined) {
     graph.overlay.addedKeys.set(refText(target), real);
+    // Logs seldom say that a track is explicit or limited to some markets, and that must not be lost.
+    graph.overlay.details.set(real, { ...details, ...graph.details(real) });
     return;
   }
   const stations = stationsOf(graph, action);
@@ -108,12 +109,11 @@ function addEntity(graph: Graph, action: ActionOf<"add">): void {
     })),
   );
   const plays = firstPlays.reduce((sum, first) => sum + first.plays, 0);
-  const entity = append(graph, target, anchors, {
+  append(graph, target, anchors, {
     plays,
     details,
     performers: kind === "Track" ? artists : [],
   });
-  for (const key of target.otherKeys) graph.overlay.addedKeys.set(refText({ kind, key }), entity);
 }
 
 /** Adds to the graph's overlay the entities that an action brings and the build lacks: a single, an artist or a genre. */

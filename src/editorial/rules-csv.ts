@@ -2,7 +2,6 @@ import { stringify } from "csv-stringify/sync";
 import { KINDS, type EntityRef } from "../core/kinds.js";
 import type { Rule, RuleAction, RuleType } from "../core/rules.js";
 import { derivedKey } from "../ingest/names.js";
-import { readTable } from "../ingest/read-table.js";
 import { parseRequest, Refusal, type RuleRequest } from "./request.js";
 
 const COLUMNS = {
@@ -199,8 +198,10 @@ export function requestOfRow(row: RuleRow): RuleRequest {
 
 /** The rows of a file of rules, without their empty cells. */
 export async function readRuleRows(path: string): Promise<{ line: number; row: RuleRow }[]> {
+  // The reader brings DuckDB, which a server has no other use for.
+  const { readTable } = await import("../ingest/read-table.js");
   return (await readTable(path, COLUMNS)).map(({ line, values }) => {
-    const cells = Object.entries(values).map(([column, cell]) => [column, unescapeCell(cell.trim())]);
+    const cells = Object.entries(values).map(([column, cell]) => [column, unescapeCell(cell)]);
     return { line, row: Object.fromEntries(cells.filter(([, cell]) => cell !== "")) as RuleRow };
   });
 }

@@ -1,13 +1,18 @@
 import { cached } from "../core/cached.js";
 import { findEntity } from "../core/entities.js";
 import type { Graph } from "../core/graph.js";
-import { parseRef } from "../core/kinds.js";
+import { parseRef, refText } from "../core/kinds.js";
 import type { RuleAction, Target } from "../core/rules.js";
 
 /** Entities that this build still knows by one of the target's other keys. */
 function underOtherKeys(graph: Graph, { kind, otherKeys }: Target): number[] {
   return otherKeys
-    .flatMap((key) => findEntity(graph.data.entities, { kind, key }) ?? [])
+    .flatMap(
+      (key) =>
+        findEntity(graph.data.entities, { kind, key }) ??
+        graph.overlay.addedKeys.get(refText({ kind, key })) ??
+        [],
+    )
     .map((entity) => graph.survivor(entity));
 }
 

@@ -1,4 +1,4 @@
-import { Field, ID, Int, ObjectType, registerEnumType } from "type-graphql";
+import { Field, ID, Int, ObjectType } from "type-graphql";
 import type { View } from "../../app/serving.js";
 import {
   ruleStatus,
@@ -9,6 +9,7 @@ import {
 } from "../../core/rules.js";
 import { describeAction } from "../../editorial/describe.js";
 import { resolve, resolveEach, targetsIn } from "../../editorial/targets.js";
+import { describedEnum } from "../described-enum.js";
 import { Entity, entityNode } from "../entities/types.js";
 import { Getter } from "../getter.js";
 import { ConnectionOf } from "../relay/connection.js";
@@ -16,23 +17,6 @@ import { encodeCursor } from "../relay/cursor.js";
 
 /** Rules outlive builds, and so do their cursors. */
 export const CURSOR_SCOPE = "editorial";
-
-/** An enum whose values resolvers see in lower case with hyphens, as they are stored. */
-function describedEnum<Value extends string>(
-  name: string,
-  description: string,
-  values: Record<Value, string>,
-): object {
-  const entries = Object.entries<string>(values).map(([value, text]) => ({
-    label: value.toUpperCase().replaceAll("-", "_"),
-    value,
-    text,
-  }));
-  const members = Object.fromEntries(entries.map(({ label, value }) => [label, value]));
-  const valuesConfig = Object.fromEntries(entries.map(({ label, text }) => [label, { description: text }]));
-  registerEnumType(members, { name, description, valuesConfig });
-  return members;
-}
 
 export const RuleTypeEnum = describedEnum<RuleType>("RuleType", "What a rule does.", {
   block: "Keeps an entity out of every recommendation.",

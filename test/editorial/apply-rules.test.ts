@@ -1,0 +1,328 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import type { RefText } from "../../src/core/kinds.js";
+import { nextChange } from "../../src/editorial/apply-rules.js";
+import { correctionsOf } from "../../src/editorial/corrections.js";
+import { Refusal, type RuleInput } from "../../src/editorial/request.js";
+import { isInsideBall } from "../../src/math/ball.js";
+import { DAY, editing, NOW, ref, SKETCH, smallBuild } from "./small-build.js";
+
+const [ann, anne, bob, fm] = (["Artist:ann", "Artist:anne", "Artist:bob", "Station:fm"] as const).map(ref);
+const [one, solo] = (["Track:ann/one", "Track:bob/solo"] as const).map(ref);
+const single = { type: "add", kind: "Track", name: "New Song", artists: [ann] } satisfies RuleInput["action"];
+const iso = (time: number): string => new Date(time).toISOString();
+
+/** A later build in which Anne has turned out to be Ann. */
+const joined = smallBuild({
+  entities: { "Artist:ann": [], "Track:ann/one": ["Artist:ann"], "Track:ann/two": ["Artist:ann"] },
+  redirects: [
+    ["Artist:anne", "ann"],
+    ["Track:anne/two", "ann/two"],
+  ],
+  builtAt: NOW + DAY,
+});
+
+describe("blocks", () => {
+  it("take an artist's tracks, guest spots and later singles too", () => {
+    const editor = editing();
+    const { effect } = editor.add({ type: "block", entity: ann });
+    expect(effect).toMatchObject({ blockedCount: 3, notes: ["2 tracks will no longer be recommended."] });
+    editor.add(single);
+    expect(editor.on().blocked).toEqual(["ann", "ann/new-song", "ann/one", "bob/duet"]);
+  });
+
+  it("follow corrected performers in both directions", () => {
+    const editor = editing();
+    editor.add({ type: "block", entity: ann });
+    editor.add({ type: "performers", entity: one, artists: [bob] });
+    editor.add({ type: "performers", entity: solo, artists: [bob, ann] });
+    expect(editor.on().blocked).toEqual(["ann", "bob/duet", "bob/solo"]);
+  });
+
+  it("follow a redirect into a later build", () => {
+    const editor = editing();
+    editor.add({ type: "block", entity: ref("Track:anne/two") });
+    expect(editor.on(joined).blocked).toEqual(["ann/two"]);
+  });
+
+  it("hold in an older build that knows the entity by another key, or as two", () => {
+    const editor = editing(joined);
+    editor.add({ type: "block", entity: ref("Track:ann/two") });
+    expect(editor.on(smallBuild()).blocked).toEqual(["anne/two"]);
+    editor.add({ type: "block", entity: ann });
+    expect(editor.on(smallBuild()).blocked).toEqual(["ann", "ann/one", "anne", "anne/two", "bob/duet"]);
+  });
+
+  it("pass to the survivor of a merge, and return when it is undone", () => {
+    const editor = editing();
+    editor.add({ type: "block", entity: anne });
+    const { rule, effect } = editor.add({ type: "merge", entity: anne, into: ann });
+    expect(editor.on().blocked).toContain("ann/one");
+    expect(effect.notes).toContain("2 tracks will no longer be recommended.");
+    rule.undoneAt = iso(NOW);
+    expect(editor.on().blocked).toEqual(["anne", "anne/two"]);
+  });
+
+  it("of a pair hold from that seed only", () => {
+    const editor = editing();
+    editor.add({ type: "block-pair", parent: fm, entity: ann });
+    const { graph, at } = editor.on();
+    const blockedFrom = (seed: RefText): boolean => graph.isBlocked(at("Track:bob/duet"), [at(seed)]);
+    expect([blockedFrom("Station:fm"), blockedFrom("Artist:bob")]).toEqual([true, false]);
+  });
+
+  it("beat pins", () => {
+    const editor = editing();
+    editor.add({ type: "pin", entity: solo, position: 3 });
+    editor.add({ type: "block", entity: ann });
+    expect(editor.add({ type: "pin", entity: one }).effect.notes[0]).toMatch(/a block beats a pin/);
+    const { graph, at } = editor.on();
+    expect(graph.overlay.pins).toEqual([{ entity: at("Track:bob/solo"), seed: null, position: 3, boost: 1 }]);
+  });
+});
+
+it("keeps a rule to its period, and says when the rules next change", () => {
+  const editor = editing();
+  editor.add(
+    { type: "block", entity: one },
+    { startsAt: "2030-01-11", expiresAt: "2030-01-12 14:00:00+02:00" },
+  );
+  const [start, end] = [NOW + DAY / 2, NOW + 2 * DAY];
+  const times = [start - 1, start, end - 1, end];
+  expect(times.map((time) => editor.on(undefined, time).blocked.length)).toEqual([0, 1, 1, 0]);
+  expect(times.map((time) => nextChange(editor.rules, time))).toEqual([start, end, end, null]);
+});
+
+describe("a merge", () => {
+  it("moves keys, links, credits and spellings to the survivor", () => {
+    const editor = editing();
+    editor.add({ type: "merge", entity: anne, into: ann });
+    const { graph, at, children, parents, performers, blocked } = editor.on();
+    expect(graph.find(anne)).toBe(at("Artist:ann"));
+    expect(children("Artist:ann")).toEqual([["bob/solo", 0.4]]);
+    expect(parents("Artist:ann")).toEqual([
+      ["fm", 3],
+      ["pop", 1],
+    ]);
+    expect(children("Station:fm").slice(0, 2)).toEqual([
+      ["ann", 3],
+      ["ann/one", 0.9],
+    ]);
+    expect(performers("Track:anne/two")).toEqual(["ann"]);
+    expect(graph.details(at("Artist:ann"))?.aliases).toEqual(["Ann!", "anne"]);
+    expect(blocked).toEqual(["anne"]);
+  });
+
+  it("leaves one survivor when two servers merge a pair in opposite directions", () => {
+    const [first, second] = [editing(), editing()];
+    first.add({ type: "merge", entity: anne, into: ann });
+    first.rules.push(second.add({ type: "merge", entity: ann, into: anne }).rule);
+    expect(first.on().blocked).toEqual(["anne"]);
+  });
+});
+
+describe("corrections", () => {
+  it("move an artist to another genre, creating it if need be", () => {
+    const editor = editing();
+    editor.add({ type: "genre", entity: ann, genre: "ROCK" });
+    expect(editor.on().children("Genre:rock")).toEqual([
+      ["ann", 1],
+      ["bob", 1],
+    ]);
+    editor.add({ type: "genre", entity: ann, genre: "Zydeco" });
+    const { graph, at, children } = editor.on();
+    expect([children("Genre:pop"), children("Genre:rock"), children("Genre:zydeco")]).toEqual([
+      [],
+      [["bob", 1]],
+      [["ann", 1]],
+    ]);
+    expect(graph.details(at("Artist:ann"))?.genres).toEqual(["Zydeco", "folk"]);
+  });
+
+  it("are undone at once even in a build that was made with them", () => {
+    const editor = editing();
+    editor.add({ type: "genre", entity: ann, genre: "rock" });
+    editor.add({ type: "performers", entity: one, artists: [bob] });
+    const sketch = {
+      entities: { ...SKETCH.entities, "Track:ann/one": ["Artist:bob" as const] },
+      links: [["Genre:rock", "Artist:ann", 1] as [RefText, RefText, number]],
+    };
+    for (const rule of editor.rules) rule.undoneAt = iso(NOW + 2 * DAY);
+    const madeWith = editor.on(smallBuild({ ...sketch, builtAt: NOW + DAY }), NOW + 4 * DAY);
+    expect([madeWith.parents("Artist:ann"), madeWith.performers("Track:ann/one")]).toEqual([
+      [["pop", 1]],
+      ["ann"],
+    ]);
+    // A build made after the undo has these facts from its own catalogue.
+    const madeAfter = editor.on(smallBuild({ ...sketch, builtAt: NOW + 3 * DAY }), NOW + 4 * DAY);
+    expect([madeAfter.parents("Artist:ann"), madeAfter.performers("Track:ann/one")]).toEqual([
+      [["rock", 1]],
+      ["bob"],
+    ]);
+  });
+
+  it("reach the next build until they are undone", () => {
+    const editor = editing();
+    editor.add({ type: "block", entity: bob });
+    expect(editor.add({ type: "split", entity: ann, alias: "Ann!" }).effect.notes[0]).toMatch(/next build/);
+    editor.add({ type: "merge", entity: anne, into: ann }).rule.undoneAt = iso(NOW);
+    expect(correctionsOf(editor.rules, NOW)).toEqual([{ type: "split", entity: ann, alias: "Ann!" }]);
+  });
+
+  it("let the newest name win, even where it repeats an older rule", () => {
+    const editor = editing();
+    for (const name of ["Annie", "Anna", "Annie", "Annie"]) editor.add({ type: "rename", entity: ann, name });
+    const { graph, at } = editor.on();
+    expect([graph.name(at("Artist:ann")), editor.rules.length]).toEqual(["Annie", 3]);
+  });
+});
+
+it("scores an added link by its place among the parent's own", () => {
+  const scoreAt = (strength: number): unknown => {
+    const editor = editing();
+    editor.add({ type: "link", parent: fm, entity: solo, strength });
+    return Object.fromEntries(editor.on().parents("Track:bob/solo")).fm;
+  };
+  expect([0, 0.5, 1].map(scoreAt)).toEqual([0.1, 0.5, 0.9]);
+});
+
+describe("a new single", () => {
+  it("is linked from its artist and stations, at a point that other rules do not move", () => {
+    const [alone, busy] = [editing(), editing()];
+    busy.add({ type: "add", kind: "Artist", name: "Cy", artists: [bob] });
+    const points = [alone, busy].map((editor) => {
+      editor.add({ ...single, firstPlays: [{ station: fm, plays: 10 }] });
+      const { graph, at, parents } = editor.on();
+      expect(parents("Track:ann/new-song")).toEqual([
+        ["ann", 1],
+        ["fm", 0.5],
+      ]);
+      return graph.vector(at("Track:ann/new-song"));
+    });
+    expect(points[0]).toEqual(points[1]);
+  });
+
+  it.each([
+    ["its own key", "id-7", "Track:id-7", []],
+    ["an id that the registry knows its name by", undefined, "Track:id-7", [["Track:ann/new-song", "id-7"]]],
+    ["its title alone", "id-7", "Track:x/New Song", []],
+  ] as const)(
+    "is taken over by a build that has it under %s, and keeps its block and details",
+    (_, key, real, redirects) => {
+      const editor = editing();
+      const { entity } = editor.add({ ...single, key, details: { explicit: true } }).rule.action;
+      editor.add({ type: "block", entity });
+      const later = smallBuild({
+        entities: { ...SKETCH.entities, [real]: ["Artist:ann"] },
+        redirects: redirects.map((pair) => [...pair]),
+      });
+      const { graph, at, blocked } = editor.on(later);
+      expect([graph.overlay.provisional, graph.find(entity), blocked]).toEqual([
+        [],
+        at(real),
+        [ref(real).key],
+      ]);
+      expect(graph.details(at(real))).toEqual({ explicit: true });
+    },
+  );
+
+  it("stays blocked after a rollback, where the block was put on the track that took it over", () => {
+    const editor = editing();
+    editor.add({ ...single, key: "id-7" });
+    const later = smallBuild({ entities: { ...SKETCH.entities, "Track:ann/new-song": ["Artist:ann"] } });
+    editing(later, editor.rules).add({ type: "block", entity: ref("Track:ann/new-song") });
+    expect(editor.on().blocked).toEqual(["id-7"]);
+  });
+
+  it("keeps its artist, and a block on that artist, in a build that lacks the artist", () => {
+    const editor = editing();
+    editor.add(single);
+    editor.add({ type: "block", entity: ann });
+    const { performers, blocked } = editor.on(smallBuild({ entities: { "Artist:bob": [] } }));
+    expect([performers("Track:ann/new-song"), blocked]).toEqual([["ann"], ["ann", "ann/new-song"]]);
+  });
+});
+
+it.each<[RuleInput["action"], string, string]>([
+  [{ type: "block", entity: ref("Track:none") }, "NOT_FOUND", "entity"],
+  [{ type: "link", parent: one, entity: ann }, "INVALID_INPUT", "entity"],
+  [{ type: "pin", entity: fm }, "INVALID_INPUT", "entity"],
+  [{ type: "pin", entity: one, position: 0 }, "INVALID_INPUT", "position"],
+  [{ type: "merge", entity: ann, into: one }, "INVALID_INPUT", "into"],
+  [{ type: "merge", entity: ann, into: ann }, "CONFLICT", "into"],
+  [{ type: "split", entity: ann, alias: "Bob" }, "NOT_FOUND", "alias"],
+  [{ type: "rename", entity: ann, name: " " }, "INVALID_INPUT", "name"],
+  [{ type: "rename", entity: ann, name: "x".repeat(301) }, "INVALID_INPUT", "name"],
+  [{ ...single, name: "ONE" }, "CONFLICT", "name"],
+  [{ ...single, artists: [] }, "INVALID_INPUT", "artists"],
+  [{ ...single, details: { artworkUrl: "javascript:alert(1)" } }, "INVALID_INPUT", "artworkUrl"],
+  [{ type: "add", kind: "Artist", name: "Cy", genre: "Unheard" }, "INVALID_INPUT", "artists"],
+])("refuses %j", (action, problem, field) => {
+  expect(() => editing().add(action)).toThrow(expect.objectContaining({ problem, field: [field] }));
+});
+
+it("keeps the graph consistent under any sequence of rules and undos", () => {
+  const artist = fc.constantFrom(ann, anne, bob, ref("Artist:cy"));
+  const track = fc.constantFrom(one, solo, ref("Track:bob/duet"), ref("Track:t"));
+  const action = fc.oneof(
+    fc.record({ type: fc.constant("block"), entity: fc.oneof(artist, track) }),
+    fc.record({ type: fc.constant("merge"), entity: artist, into: artist }),
+    fc.record({ type: fc.constant("merge"), entity: track, into: track }),
+    fc.record({ type: fc.constant("link"), parent: artist, entity: fc.oneof(artist, track) }),
+    fc.record({ type: fc.constant("genre"), entity: artist, genre: fc.constantFrom("pop", "rock", "ska") }),
+    fc.record({
+      type: fc.constant("performers"),
+      entity: track,
+      artists: fc.array(artist, { maxLength: 2 }),
+    }),
+    fc.record({
+      type: fc.constant("add"),
+      kind: fc.constant("Artist"),
+      name: fc.constant("Cy"),
+      artists: fc.tuple(artist),
+    }),
+    fc.record({
+      type: fc.constant("add"),
+      kind: fc.constant("Track"),
+      key: fc.constant("t"),
+      name: fc.constant("T"),
+      artists: fc.tuple(artist),
+    }),
+  ) as fc.Arbitrary<RuleInput["action"]>;
+  const property = fc.property(
+    fc.array(fc.oneof({ weight: 4, arbitrary: action }, { weight: 1, arbitrary: fc.nat() }), {
+      maxLength: 25,
+      size: "max",
+    }),
+    (steps) => {
+      const editor = editing();
+      for (const step of steps) {
+        try {
+          if (typeof step !== "number") editor.add(step);
+          else if (editor.rules.length > 0) editor.rules[step % editor.rules.length].undoneAt = iso(NOW);
+        } catch (error) {
+          if (!(error instanceof Refusal)) throw error;
+        }
+      }
+      const { graph } = editor.on();
+      const live = Array.from({ length: graph.count }, (_, entity) => entity).filter(
+        (entity) => graph.survivor(entity) === entity,
+      );
+      const down = live.flatMap((parent) =>
+        graph.children(parent).map(({ entity, score }) => `${parent} ${entity} ${score}`),
+      );
+      const up = live.flatMap((child) =>
+        graph.parents(child).map(({ entity, score }) => `${entity} ${child} ${score}`),
+      );
+      expect(down.sort()).toEqual(up.sort());
+      for (const entity of live) {
+        expect(isInsideBall(graph.vector(entity))).toBe(true);
+        for (const performer of graph.performers(entity)) {
+          expect(live).toContain(performer);
+          if (graph.isBlocked(performer)) expect(graph.isBlocked(entity)).toBe(true);
+        }
+      }
+    },
+  );
+  fc.assert(property, { seed: 1, numRuns: 200 });
+});
