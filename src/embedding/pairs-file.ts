@@ -37,7 +37,8 @@ export async function readPairs(path: string, knownNames?: readonly string[]): P
   const pointOf = (text: string, at: number): number => {
     const seen = points.get(text);
     if (seen !== undefined) return seen;
-    const name = text.normalize().replace(/\s/g, "_");
+    if (text !== text.normalize()) return pointOf(text.normalize(), at);
+    const name = text.replace(/\s/g, "_");
     if (knownNames && !known.has(name)) throw lineError(path, lines, at, `"${text}" has no vector`);
     if (!knownNames && known.has(name))
       throw lineError(path, lines, at, `two spellings would both be written as "${name}"; use one`);
@@ -49,12 +50,10 @@ export async function readPairs(path: string, knownNames?: readonly string[]): P
   const [anchors, targets, weights]: number[][] = [[], [], []];
   const weightOf = new Map<number, number>();
   lines.forEach((line, at) => {
-    const cells = line
-      .split("\t")
-      .map(cellText)
-      .filter((cell) => cell !== "");
+    const cells = line.split("\t").map(cellText);
+    while (cells.at(-1) === "") cells.pop();
     if (cells.length === 0 || (points.size === 0 && HEADER.test(cells.join("\t")))) return;
-    if (cells.length < 2 || cells.length > 3)
+    if (!cells[0] || !cells[1] || cells.length > 3)
       throw lineError(path, lines, at, "expected a child and a parent with a TAB between them");
     const weight = Math.fround(Number(cells[2] ?? 1));
     if (!(weight > 0 && weight < Infinity))

@@ -15,16 +15,15 @@ const SCATTER = 0.3;
 /** The weighted midpoint: the normalised sum of the points on the hyperboloid, mapped back to the ball. */
 function midpoint(neighbours: readonly WeightedPoint[]): Float64Array {
   const sum = new Float64Array(neighbours[0].vector.length);
+  const total = neighbours.reduce((all, { weight }) => all + weight, 0);
   let time = 0;
-  let total = 0;
   for (const { vector, weight } of neighbours) {
-    const factor = (2 * weight) / (1 - squaredNorm(vector));
+    const factor = (2 * weight) / total / (1 - squaredNorm(vector));
     for (let axis = 0; axis < sum.length; axis++) sum[axis] += factor * vector[axis];
-    time += factor - weight;
-    total += weight;
+    time += factor - weight / total;
   }
-  // The sum's Lorentz norm is at least the total weight, though rounding near the rim can hide that.
-  const scale = 1 / (time + Math.sqrt(Math.max(time * time - squaredNorm(sum), total * total)));
+  // The sum's Lorentz norm is at least 1, though rounding near the rim can hide that.
+  const scale = 1 / (time + Math.sqrt(Math.max(time * time - squaredNorm(sum), 1)));
   for (let axis = 0; axis < sum.length; axis++) sum[axis] *= scale;
   return sum;
 }

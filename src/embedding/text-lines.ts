@@ -6,9 +6,11 @@ import { HorotoneError } from "../core/errors.js";
 export async function readLines(path: string): Promise<string[]> {
   try {
     const bytes = await readFile(path);
-    return new TextDecoder("utf-8", { fatal: true })
-      .decode(path.endsWith(".gz") ? gunzipSync(bytes) : bytes)
-      .split(/\r\n?|\n/);
+    const text = new TextDecoder("utf-8", { fatal: true }).decode(
+      path.endsWith(".gz") ? gunzipSync(bytes) : bytes,
+    );
+    if (text.includes("\0")) throw new Error("it holds zero bytes");
+    return text.split(/\r\n?|\n/);
   } catch (cause) {
     throw new HorotoneError(
       "BAD_INPUT_FILE",
