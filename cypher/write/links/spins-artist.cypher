@@ -6,6 +6,6 @@ UNWIND range(0, size(row.children) - 1) AS at
 MATCH (child:HorotoneEntity {horotoneId: toInteger($firstId + row.children[at])})
 CREATE (parent)-[:SPINS_ARTIST {
   trackCount: size(row.trackKeys[at]), trackKeys: row.trackKeys[at], trackScores: row.trackScores[at],
-  posteriorAlphas: row.alphas[at], posteriorBetas: row.betas[at],
+  posteriorAlphas: row.trackAlphas[at], posteriorBetas: row.trackBetas[at],
   priorAlpha: row.priorAlpha, priorBeta: row.priorBeta, score: row.scores[at], threshold: row.threshold
 }]->(child)

@@ -1,11 +1,10 @@
 import type { BuildEvidence } from "../../core/build.js";
 import { kindRange } from "../../core/entities.js";
-import { LINK_KINDS } from "../../core/kinds.js";
 import type { Progress } from "../../core/progress.js";
 import { batches, inLanes, ranges } from "../batches.js";
 import type { Run } from "../database.js";
 import type { StoredBuild } from "../stored-build.js";
-import { countLinked, LINK_STATEMENTS, rejectedRow, type LinkRow } from "./link-rows.js";
+import { countLinked, LINK_STATEMENTS, linkRows, rejectedRow, type LinkRow } from "../link-rows.js";
 
 const ROWS_PER_BATCH = 10_000;
 /** List entries cost about a fifth as much to write as relationships. */
@@ -87,19 +86,11 @@ export class GraphWriter {
     const weigh = ({ children, trackKeys = [] }: LinkRow): number =>
       children.length + trackKeys.reduce((sum, keys) => sum + keys.length, 0) / LIST_ENTRIES_PER_ROW;
     for (const statement of LINK_STATEMENTS) {
-      await inLanes(batches(this.linkRows(statement), weigh, ROWS_PER_BATCH), async (rows) => {
+      await inLanes(batches(linkRows(this.evidence, statement), weigh, ROWS_PER_BATCH), async (rows) => {
         await this.write(`write/links/${statement.name}`, { rows });
         for (const { children } of rows) done += children.length;
         this.progress("Writing links", done, total);
       });
-    }
-  }
-
-  private *linkRows({ kind, rowFor }: (typeof LINK_STATEMENTS)[number]): Generator<LinkRow> {
-    const { start, end } = kindRange(this.evidence.entities, LINK_KINDS[kind].parent);
-    for (let parent = start; parent < end; parent++) {
-      const row = rowFor(this.evidence, parent, kind);
-      if (row.children.length > 0) yield row;
     }
   }
 

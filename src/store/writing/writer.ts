@@ -15,7 +15,7 @@ import { storedBuild, type StoredBuild } from "../stored-build.js";
 import { activateBuild } from "./activation.js";
 import { pruneBuilds } from "./deletion.js";
 import { GraphWriter } from "./graph.js";
-import { countLinked } from "./link-rows.js";
+import { countLinked } from "../link-rows.js";
 
 const COORDINATES_PER_BATCH = 150_000;
 const CHUNK_TEXT_PER_BATCH = 2_000_000;

@@ -1,16 +1,26 @@
-import type { BuildEvidence } from "../../core/build.js";
-import { kindOf } from "../../core/entities.js";
-import { LINK_KINDS, type LinkKind } from "../../core/kinds.js";
-import { Outcome, type JudgedRows, type LinkSet, type StationFit } from "../../core/links.js";
-import { rowOf } from "../../core/rows.js";
-import { modelOf } from "../../links/models.js";
+import type { BuildEvidence } from "../core/build.js";
+import { kindOf, kindRange } from "../core/entities.js";
+import { LINK_KINDS, type LinkKind } from "../core/kinds.js";
+import { Outcome, type JudgedRows, type LinkSet, type StationFit } from "../core/links.js";
+import { rowOf } from "../core/rows.js";
+import { modelOf } from "../links/models.js";
 
 /** All of one parent's links of one kind, as parallel lists for a statement of cypher/write/links. */
-export interface LinkRow extends Record<string, unknown> {
+export interface LinkRow extends Partial<StationFit> {
   parent: number;
   children: number[];
-  /** For a link that sums tracks, their keys. */
+  threshold?: number;
+  scores?: number[];
+  /** For links with a posterior of their own. */
+  hits?: number[];
+  exposure?: number[];
+  alphas?: number[];
+  betas?: number[];
+  /** For links that sum tracks, a list of those tracks for each. */
   trackKeys?: string[][];
+  trackScores?: number[][];
+  trackAlphas?: number[][];
+  trackBetas?: number[][];
 }
 
 function positions(
@@ -85,16 +95,18 @@ function artistSumRow({ entities, linkSet }: BuildEvidence, parent: number): Lin
     scores: pick(artistSums.scores, linked),
     trackKeys: summed.map((tracks) => tracks.map((at) => entities.keys[candidates.items[at]])),
     trackScores: summed.map((tracks) => pick(candidates.scores, tracks)),
-    alphas: summedPosteriors.map(({ alphas }) => alphas),
-    betas: summedPosteriors.map(({ betas }) => betas),
+    trackAlphas: summedPosteriors.map(({ alphas }) => alphas),
+    trackBetas: summedPosteriors.map(({ betas }) => betas),
   };
 }
 
-export const LINK_STATEMENTS: {
+interface LinkStatement {
   name: string;
   kind: LinkKind;
   rowFor: (evidence: BuildEvidence, parent: number, kind: LinkKind) => LinkRow;
-}[] = [
+}
+
+export const LINK_STATEMENTS: LinkStatement[] = [
   { name: "includes-station", kind: "INCLUDES_STATION", rowFor: catalogueRow },
   { name: "includes-artist", kind: "INCLUDES_ARTIST", rowFor: catalogueRow },
   { name: "spins-track", kind: "SPINS_TRACK", rowFor: posteriorRow },
@@ -103,6 +115,14 @@ export const LINK_STATEMENTS: {
   { name: "features-artist", kind: "FEATURES_ARTIST", rowFor: artistSumRow },
   { name: "features-artist-directly", kind: "FEATURES_ARTIST", rowFor: posteriorRow },
 ];
+
+export function* linkRows(evidence: BuildEvidence, { kind, rowFor }: LinkStatement): Generator<LinkRow> {
+  const { start, end } = kindRange(evidence.entities, LINK_KINDS[kind].parent);
+  for (let parent = start; parent < end; parent++) {
+    const row = rowFor(evidence, parent, kind);
+    if (row.children.length > 0) yield row;
+  }
+}
 
 export function countLinked({ catalogue, candidates, artistSums }: LinkSet): number {
   let count = 0;
@@ -113,7 +133,7 @@ export function countLinked({ catalogue, candidates, artistSums }: LinkSet): num
 }
 
 /** One station's candidates that got no link, for cypher/write/rejected.cypher. */
-export function rejectedRow({ candidates, artistSums }: LinkSet, parent: number): LinkRow {
+export function rejectedRow({ candidates, artistSums }: LinkSet, parent: number): object {
   const rejected = positions(candidates, parent, (outcome) => !isLinked(outcome));
   const artists = positions(artistSums, parent, (outcome) => !isLinked(outcome));
   return {
