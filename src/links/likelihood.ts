@@ -1,6 +1,3 @@
-import digamma from "@stdlib/math-base-special-digamma";
-import gammaln from "@stdlib/math-base-special-gammaln";
-import trigamma from "@stdlib/math-base-special-trigamma";
 import type { Belief, Observations } from "./models.js";
 
 /** A marginal log-likelihood, up to a constant, with its derivatives in alpha (a) and beta (b). */
@@ -27,6 +24,8 @@ interface Curve {
   bend: number;
 }
 
+/** From here up, the series for ln Γ and its derivatives are within 1e-12. */
+const STIRLING_FROM = 10;
 /** Whole numbers below this are grouped. Others are rare, and stand alone. */
 const DENSE_LIMIT = 1 << 16;
 const slotOfValue = new Int32Array(DENSE_LIMIT).fill(-1);
@@ -50,16 +49,34 @@ function histogram(sample: ArrayLike<number>, sampleWeights?: ArrayLike<number>)
   return { values, weights };
 }
 
+/** Adds weight · ln Γ(x), up to a constant, to a curve. One logarithm serves it and both derivatives (Stirling's series). */
+function addLogGamma(sum: Curve, weight: number, x: number): void {
+  let product = 1;
+  for (; x < STIRLING_FROM; x++) {
+    const inverse = 1 / x;
+    product *= inverse;
+    sum.slope -= weight * inverse;
+    sum.bend += weight * inverse * inverse;
+  }
+  if (product !== 1) sum.value += weight * Math.log(product);
+  const log = Math.log(x);
+  const r = 1 / x;
+  const r2 = r * r;
+  sum.value +=
+    weight * ((x - 0.5) * log - x + r * (1 / 12 - r2 * (1 / 360 - r2 * (1 / 1260 - r2 * (1 / 1680)))));
+  sum.slope += weight * (log - r / 2 - r2 * (1 / 12 - r2 * (1 / 120 - r2 * (1 / 252 - r2 * (1 / 240)))));
+  sum.bend += weight * (r + r2 / 2 + r * r2 * (1 / 6 - r2 * (1 / 30 - r2 * (1 / 42 - r2 * (1 / 30)))));
+}
+
 /** Σ weight · (ln Γ(x + value) − ln Γ(x)), as a function of x. */
 function sumLogRising({ values, weights }: Histogram, x: number): Curve {
   const sum = { value: 0, slope: 0, bend: 0 };
-  const [value, slope, bend] = [gammaln(x), digamma(x), trigamma(x)];
+  let totalWeight = 0;
   for (let at = 0; at < values.length; at++) {
-    const shifted = x + values[at];
-    sum.value += weights[at] * (gammaln(shifted) - value);
-    sum.slope += weights[at] * (digamma(shifted) - slope);
-    sum.bend += weights[at] * (trigamma(shifted) - bend);
+    addLogGamma(sum, weights[at], x + values[at]);
+    totalWeight += weights[at];
   }
+  addLogGamma(sum, -totalWeight, x);
   return sum;
 }
 

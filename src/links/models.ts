@@ -1,5 +1,6 @@
 import type { EvidenceSource, StationFit } from "../core/links.js";
-import { betaDensity, betaQuantile, gammaDensity, gammaQuantile } from "../math/distributions.js";
+import { betaDensity, gammaDensity } from "../math/distributions.js";
+import { quantilesAt } from "../math/distributions-table.js";
 
 /** A prior or posterior: Gamma(alpha, rate beta) over spins a day, or Beta(alpha, beta) over a share of trials. */
 export interface Belief {
@@ -29,7 +30,7 @@ export const gammaPoisson: ConjugateModel = {
   family: "gamma",
   posterior: ({ alpha, beta }, spins, days) => ({ alpha: alpha + spins, beta: beta + days }),
   mean: ({ alpha, beta }) => alpha / beta,
-  quantile: ({ alpha, beta }, probability) => gammaQuantile(probability, alpha) / beta,
+  quantile: ({ alpha, beta }, probability) => quantilesAt(probability).gamma(alpha) / beta,
   density: ({ alpha, beta }, rate) => gammaDensity(rate, alpha, beta),
   withMean: (mean, strength) => ({ alpha: strength, beta: strength / mean }),
   strength: ({ alpha }) => alpha,
@@ -44,7 +45,7 @@ export const betaBinomial: ConjugateModel = {
   }),
   // The paper divides by beta alone, which gives the odds.
   mean: ({ alpha, beta }) => alpha / (alpha + beta),
-  quantile: ({ alpha, beta }, probability) => betaQuantile(probability, alpha, beta),
+  quantile: ({ alpha, beta }, probability) => quantilesAt(probability).beta(alpha, beta),
   density: ({ alpha, beta }, rate) => betaDensity(rate, alpha, beta),
   withMean: (mean, strength) => ({ alpha: mean * strength, beta: (1 - mean) * strength }),
   strength: ({ alpha, beta }) => alpha + beta,

@@ -1,10 +1,10 @@
 import { Outcome } from "../core/links.js";
-import { gammaQuantile, percentile } from "../math/distributions.js";
+import { percentile } from "../math/distributions.js";
+import { quantilesAt } from "../math/distributions-table.js";
 import type { Belief, ConjugateModel, Observations } from "./models.js";
 
 /** Scores this close, relatively, are tied: sums of the same scores in another order differ by rounding. */
 const TIE_TOLERANCE = 1e-12;
-const HASH_MULTIPLIER = 0x9e3779b1;
 
 export interface Threshold {
   threshold: number;
@@ -12,33 +12,22 @@ export interface Threshold {
   tiesKept: boolean;
 }
 
-/**
- * Each track's score: a low quantile of its posterior. Counts repeat, so a quantile is looked up in a hash table of
- * the last track that had the same ones. A gamma quantile depends on the days only through its scale.
- */
+/** Each track's score: a low quantile of its posterior. This is `model.quantile` of `model.posterior`, unrolled. */
 export function scoreTracks(
   model: ConjugateModel,
-  prior: Belief,
+  { alpha, beta }: Belief,
   { hits, exposure }: Observations,
   probability: number,
 ): Float64Array {
+  const quantiles = quantilesAt(probability);
   const scores = new Float64Array(hits.length);
-  const mask = (1 << (32 - Math.clz32(hits.length))) - 1;
-  const lastSeen = new Int32Array(mask + 1).fill(-1);
-  const isGamma = model.family === "gamma";
-  for (let at = 0; at < hits.length; at++) {
-    const slot = (hits[at] + (isGamma ? 0 : Math.imul(exposure[at], HASH_MULTIPLIER) >>> 8)) & mask;
-    const seen = lastSeen[slot];
-    lastSeen[slot] = at;
-    if (seen >= 0 && hits[seen] === hits[at] && (isGamma || exposure[seen] === exposure[at])) {
-      scores[at] = scores[seen];
-    } else if (isGamma) {
-      scores[at] = gammaQuantile(probability, prior.alpha + hits[at]);
-    } else {
-      scores[at] = model.quantile(model.posterior(prior, hits[at], exposure[at]), probability);
-    }
+  if (model.family === "gamma") {
+    for (let at = 0; at < hits.length; at++)
+      scores[at] = quantiles.gamma(alpha + hits[at]) / (beta + exposure[at]);
+  } else {
+    for (let at = 0; at < hits.length; at++)
+      scores[at] = quantiles.beta(alpha + hits[at], beta + (exposure[at] - hits[at]));
   }
-  if (isGamma) for (let at = 0; at < hits.length; at++) scores[at] /= prior.beta + exposure[at];
   return scores;
 }
 

@@ -1,11 +1,12 @@
 import gammaln from "@stdlib/math-base-special-gammaln";
+import quickselect from "quickselect";
 
-/** Halley's method triples its digits, so one step from this error in ln(probability) lands within about 1e-9. */
+/** Halley's method triples its digits, so one step from this relative error in the tail lands within about 1e-9. */
 const LAST_STEP_ERROR = 1e-3;
 const SERIES_TOLERANCE = 1e-11;
 const MAX_STEPS = 200;
 
-export function logBeta(a: number, b: number): number {
+function logBeta(a: number, b: number): number {
   return gammaln(a) + gammaln(b) - gammaln(a + b);
 }
 
@@ -38,7 +39,7 @@ function gammaSeries(shape: number, x: number): number {
 }
 
 /** The quantile of Gamma(shape, rate 1). Divide it by the rate for any other. */
-export function gammaQuantile(probability: number, shape: number): number {
+export function solveGammaQuantile(probability: number, shape: number): number {
   const target = Math.log(probability);
   const logNorm = gammaln(shape);
   const lowerBound = (target + logNorm + Math.log(shape)) / shape;
@@ -49,7 +50,7 @@ export function gammaQuantile(probability: number, shape: number): number {
     const series = gammaSeries(shape, x);
     const error = shape * t - x - logNorm + Math.log(series) - target;
     t += halleyStep(error, 1 / series, shape - x);
-    if (Math.abs(error) < LAST_STEP_ERROR) break;
+    if (Math.abs(error) < LAST_STEP_ERROR * (1 - probability)) break;
   }
   return Math.exp(t);
 }
@@ -83,10 +84,13 @@ function roughBetaLogit(probability: number, a: number, b: number): number {
   return Math.log(a / b) - 2 * ((z * Math.sqrt(h + lambda)) / h - skew);
 }
 
-export function betaQuantile(probability: number, a: number, b: number): number {
+/** ln(x / (1 − x)) of a beta quantile x, which keeps its digits near 0 and 1. */
+export function solveBetaLogit(probability: number, a: number, b: number): number {
+  // With the smaller shape first, the bound that starts the search is never far out in the tail.
+  if (b < 1 && b < a) return -solveBetaLogit(1 - probability, b, a);
   const target = Math.log(probability);
   const logNorm = logBeta(a, b);
-  let t = a >= 1 && b >= 1 ? roughBetaLogit(probability, a, b) : (target + logNorm + Math.log(a)) / a;
+  let t = a >= 1 ? roughBetaLogit(probability, a, b) : (target + logNorm + Math.log(a)) / a;
   for (let step = 0; step < MAX_STEPS; step++) {
     const odds = Math.exp(-Math.abs(t));
     const x = (t < 0 ? odds : 1) / (1 + odds);
@@ -98,9 +102,9 @@ export function betaQuantile(probability: number, a: number, b: number): number 
         : 1 - density * betaFraction(b, a, complement);
     const error = Math.log(below) - target;
     t += halleyStep(error, density / below, a * complement - b * x);
-    if (Math.abs(error) < LAST_STEP_ERROR) break;
+    if (Math.abs(error) < LAST_STEP_ERROR * (1 - probability)) break;
   }
-  return 1 / (1 + Math.exp(-t));
+  return t;
 }
 
 export function gammaDensity(x: number, shape: number, rate: number): number {
@@ -111,10 +115,15 @@ export function betaDensity(x: number, a: number, b: number): number {
   return Math.exp((a - 1) * Math.log(x) + (b - 1) * Math.log1p(-x) - logBeta(a, b));
 }
 
+const subtract = (a: number, b: number): number => a - b;
+
 /** The percentile, from 0 to 100, of a non-empty sample, interpolated linearly as NumPy's is. */
 export function percentile(values: ArrayLike<number>, percent: number): number {
-  const sorted = new Float64Array(values).sort();
-  const position = ((sorted.length - 1) * percent) / 100;
-  const below = sorted[Math.floor(position)];
-  return below + (sorted[Math.ceil(position)] - below) * (position % 1);
+  const sample = new Float64Array(values);
+  const position = ((sample.length - 1) * percent) / 100;
+  const rank = Math.floor(position);
+  quickselect(sample as unknown as number[], rank, 0, sample.length - 1, subtract);
+  let above = sample[Math.ceil(position)];
+  for (let at = rank + 2; at < sample.length; at++) if (sample[at] < above) above = sample[at];
+  return sample[rank] + (above - sample[rank]) * (position - rank);
 }
