@@ -120,7 +120,7 @@ export class Graph {
   /** The links from `parent`, best first. */
   children(parent: number): ScoredEntity[] {
     const { offsets, items, scores } = this.data.links;
-    const { addedLinks, removedLinks, mergedInto } = this.overlay;
+    const { addedLinks, removedLinks, mergedInto, absorbed } = this.overlay;
     const found: ScoredEntity[] = [];
     for (const member of this.members(parent)) {
       const removed = removedLinks.get(member);
@@ -129,7 +129,11 @@ export class Graph {
       }
     }
     const added = addedLinks.get(parent);
-    return added || mergedInto.size > 0 ? this.distinct(found.concat(added ?? []), parent) : found;
+    const amended =
+      added ||
+      absorbed.has(parent) ||
+      (mergedInto.size > 0 && found.some(({ entity }) => mergedInto.has(entity)));
+    return amended ? this.distinct(found.concat(added ?? []), parent) : found;
   }
 
   /** The links to `child`, best first. */
