@@ -2,12 +2,14 @@ import "reflect-metadata";
 import { lexicographicSortSchema, printSchema, type GraphQLSchema } from "graphql";
 import { buildSchemaSync } from "type-graphql";
 import { authChecker } from "./auth-checker.js";
+import { buildResolvers } from "./builds/resolvers.js";
 import { editorialResolvers } from "./editorial/resolvers.js";
 import { entityResolvers } from "./entities/resolvers.js";
 import { ENTITY_TYPES } from "./entities/types.js";
 import { linkResolvers } from "./links/resolvers.js";
 import { provenanceResolvers } from "./provenance/resolvers.js";
 import { recommendResolvers } from "./recommend/resolvers.js";
+import { nodeResolvers } from "./relay/resolvers.js";
 import { spaceResolvers } from "./space/resolvers.js";
 
 export function createSchema(): GraphQLSchema {
@@ -16,9 +18,11 @@ export function createSchema(): GraphQLSchema {
       ...entityResolvers,
       ...linkResolvers,
       ...spaceResolvers,
+      ...nodeResolvers,
       ...provenanceResolvers,
       ...editorialResolvers,
       ...recommendResolvers,
+      ...buildResolvers,
     ],
     orphanedTypes: Object.values(ENTITY_TYPES),
     authChecker,

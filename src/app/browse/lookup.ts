@@ -13,6 +13,8 @@ import { wordsOf } from "./words.js";
 /** Names are indexed in parts of this size, each quick enough to make between two requests. */
 const SHARD_ENTITIES = 32_768;
 const MAX_SEARCH_CHARACTERS = 500;
+/** Enough to single out any name. Each further word would only cost time. */
+const MAX_MATCHED_WORDS = 10;
 
 /** Each tier lies further above the next than plays and bonuses can reach. */
 const TIER = { exact: 200, prefix: 100, typo: 0 };
@@ -140,7 +142,8 @@ export function search(
   for (const typos of [false, true]) {
     if (leaders.ranked.length === limit) break;
     const base = typos ? TIER.typo : TIER.prefix;
-    for (const index of indexes) index.match(words, { typos, base, leaders, survivor });
+    for (const index of indexes)
+      index.match(words.slice(0, MAX_MATCHED_WORDS), { typos, base, leaders, survivor });
   }
   return leaders.ranked;
 }
