@@ -86,6 +86,7 @@ function scratchLayout(
 ): { offsets: [string, number][]; bytes: number } {
   const sizes = {
     GRADIENT: pointBytes,
+    COPIES: (1 + listBytes / 4) * pointBytes,
     WORK: 8 * listBytes,
     MOVERS: listBytes,
     BATCH: BATCH_STEPS * (STEP_HEADER_BYTES + listBytes),

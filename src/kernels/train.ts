@@ -7,7 +7,7 @@
 // and likewise at u.
 import { gapOf, lineApart, lineNorm, mobiusFactor, pointAt, rimScale, safeGap } from "./lib/ball";
 import {
-  BATCH, BATCH_STEPS, GRADIENT, LIST_BYTES, MIN_RIM_GAP, MOBILITY, MOVERS, POINT_BYTES, SHARPNESS, TRIPLET_ODDS, WORK, NEGLIGIBLE_SLOPE
+  BATCH, BATCH_STEPS, COPIES, GRADIENT, LIST_BYTES, MIN_RIM_GAP, MOBILITY, MOVERS, POINT_BYTES, SHARPNESS, TRIPLET_ODDS, WORK, NEGLIGIBLE_SLOPE
 } from "./lib/job";
 import { clamp, mulAdd, square, sumAll, sumEach } from "./lib/lanes";
 import { ANCHOR, drawBatch, stepBytes, TARGET } from "./lib/sampling";
@@ -30,13 +30,35 @@ const OUT: usize = 96;
 const PULL: usize = 112;
 const WORK_BYTES: usize = 128;
 
+/**
+ * A step works from copies, the anchor's first, and overwrites the points. Each write is then a sound point, even
+ * if another thread moved it meanwhile or the step drew it twice. Adding a stale move could throw it out of the ball.
+ */
+function copyPoints(step: usize): void {
+  for (let listed = step + ANCHOR, end = step + stepBytes(), to = COPIES; listed < end; listed += 4) {
+    let from = pointAt(load<u32>(listed));
+    const last = to + POINT_BYTES;
+    do {
+      v128.store(to, v128.load(from));
+      v128.store(to, v128.load(from, 16), 16);
+      v128.store(to, v128.load(from, 32), 32);
+      v128.store(to, v128.load(from, 48), 48);
+      from += 64;
+    } while ((to += 64) < last);
+  }
+}
+
+function copyOf(candidate: u32): usize {
+  return COPIES + (candidate + 1) * POINT_BYTES;
+}
+
 /** Finds the distance to every candidate. */
 function measure(step: usize, u: usize, a: v128): void {
-  for (let four = step + TARGET, end = four + LIST_BYTES, work = WORK; four < end; four += 16, work += WORK_BYTES) {
-    const v0 = pointAt(load<u32>(four));
-    const v1 = pointAt(load<u32>(four, 4));
-    const v2 = pointAt(load<u32>(four, 8));
-    const v3 = pointAt(load<u32>(four, 12));
+  for (let first: u32 = 0, work = WORK; first << 2 < LIST_BYTES; first += 4, work += WORK_BYTES) {
+    const v0 = copyOf(first);
+    const v1 = v0 + POINT_BYTES;
+    const v2 = v1 + POINT_BYTES;
+    const v3 = v2 + POINT_BYTES;
     let s = f32x4.splat(0);
     let gap = f32x4.splat(1);
     let at: usize = 0;
@@ -54,7 +76,7 @@ function measure(step: usize, u: usize, a: v128): void {
     v128.store(work, gap, GAP);
     v128.store(work, sinh, SINH);
     v128.store(work, f32x4.add(f32x4.add(t, f32x4.splat(1)), sinh), SLOPE);
-    v128.store(work, v128.load(four), POINT);
+    v128.store(work, v128.load(step + (first << 2), TARGET), POINT);
   }
 }
 
@@ -114,17 +136,17 @@ function planMoves(work: usize, a: v128, pull: v128, leastGap: v128): v128 {
   return onAnchor;
 }
 
-/** Appends `lane` to the list that ends at `end`, if `bit` is 1. Returns the new end. */
-function listIf(bit: u32, end: usize, lane: usize): usize {
-  store<u32>(end, lane);
+/** Appends a candidate to the list that ends at `end`, if `bit` is 1. Returns the new end. */
+function listIf(bit: u32, end: usize, candidate: u32): usize {
+  store<u32>(end, candidate);
   return end + (bit << 2);
 }
 
 /** Moves four coordinates of a candidate, and returns v − u as it was. */
-function shift(v: usize, u: v128, away: v128, out: v128): v128 {
+function shift(to: usize, v: usize, u: v128, away: v128, out: v128): v128 {
   const old = v128.load(v);
   const apart = f32x4.sub(old, u);
-  v128.store(v, f32x4.add(old, mulAdd(away, apart, f32x4.mul(out, old))));
+  v128.store(to, f32x4.add(old, mulAdd(away, apart, f32x4.mul(out, old))));
   return apart;
 }
 
@@ -140,15 +162,17 @@ function moveCandidates(u: usize, end: usize, radial: v128): void {
     let w2 = f32x4.mul(radial, u2);
     let w3 = f32x4.mul(radial, u3);
     for (let listed = MOVERS; listed < end; listed += 4) {
-      const lane = load<u32>(listed);
-      const v = pointAt(load<u32>(lane, POINT)) + at;
+      const candidate = load<u32>(listed);
+      const lane = WORK + (candidate >> 2) * WORK_BYTES + ((candidate & 3) << 2);
+      const v = copyOf(candidate) + at;
+      const to = pointAt(load<u32>(lane, POINT)) + at;
       const away = v128.load32_splat(lane, AWAY);
       const out = v128.load32_splat(lane, OUT);
       const pull = v128.load32_splat(lane, PULL);
-      w0 = mulAdd(pull, shift(v, u0, away, out), w0);
-      w1 = mulAdd(pull, shift(v + 16, u1, away, out), w1);
-      w2 = mulAdd(pull, shift(v + 32, u2, away, out), w2);
-      w3 = mulAdd(pull, shift(v + 48, u3, away, out), w3);
+      w0 = mulAdd(pull, shift(to, v, u0, away, out), w0);
+      w1 = mulAdd(pull, shift(to + 16, v + 16, u1, away, out), w1);
+      w2 = mulAdd(pull, shift(to + 32, v + 32, u2, away, out), w2);
+      w3 = mulAdd(pull, shift(to + 48, v + 48, u3, away, out), w3);
     }
     v128.store(GRADIENT + at, w0);
     v128.store(GRADIENT + at, w1, 16);
@@ -158,7 +182,7 @@ function moveCandidates(u: usize, end: usize, radial: v128): void {
 }
 
 /** Moves the anchor by its mobility times the w in `GRADIENT`. */
-function moveAnchor(u: usize, gap: v128, mobility: v128, leastGap: v128): void {
+function moveAnchor(to: usize, u: usize, gap: v128, mobility: v128, leastGap: v128): void {
   let norms = f32x4.splat(0);
   let dots = f32x4.splat(0);
   for (let at: usize = 0; at < POINT_BYTES; at += 16) {
@@ -175,33 +199,34 @@ function moveAnchor(u: usize, gap: v128, mobility: v128, leastGap: v128): void {
   const out = mulAdd(f32x4.mul(factor, moveSquared), scale, f32x4.sub(scale, f32x4.splat(1)));
   for (let at: usize = 0; at < POINT_BYTES; at += 16) {
     const old = v128.load(u + at);
-    v128.store(u + at, f32x4.add(old, mulAdd(along, v128.load(GRADIENT + at), f32x4.mul(out, old))));
+    v128.store(to + at, f32x4.add(old, mulAdd(along, v128.load(GRADIENT + at), f32x4.mul(out, old))));
   }
 }
 
 function learn(step: usize, rate: v128, leastGap: v128): void {
-  const u = pointAt(load<u32>(step, ANCHOR));
+  copyPoints(step);
+  const u = COPIES;
   const gap = gapOf(u);
   const a = safeGap(gap);
   measure(step, u, a);
   const factor = weigh(step);
   let movers = MOVERS;
   let radial = f32x4.splat(0);
-  for (let work = WORK, end = WORK + (LIST_BYTES << 3); work < end; work += WORK_BYTES) {
+  for (let first: u32 = 0, work = WORK; first << 2 < LIST_BYTES; first += 4, work += WORK_BYTES) {
     const slopes = f32x4.mul(v128.load(work, SLOPE), factor);
     const matters = f32x4.gt(f32x4.abs(slopes), f32x4.splat(NEGLIGIBLE_SLOPE));
     const lanes = i32x4.bitmask(matters);
     if (lanes == 0) continue;
     const pulls = planMoves(work, a, f32x4.mul(v128.and(slopes, matters), rate), leastGap);
     radial = f32x4.sub(radial, f32x4.mul(pulls, v128.load(work, APART)));
-    movers = listIf(lanes & 1, movers, work);
-    movers = listIf((lanes >> 1) & 1, movers, work + 4);
-    movers = listIf((lanes >> 2) & 1, movers, work + 8);
-    movers = listIf(lanes >> 3, movers, work + 12);
+    movers = listIf(lanes & 1, movers, first);
+    movers = listIf((lanes >> 1) & 1, movers, first + 1);
+    movers = listIf((lanes >> 2) & 1, movers, first + 2);
+    movers = listIf(lanes >> 3, movers, first + 3);
   }
   if (movers == MOVERS) return;
   moveCandidates(u, movers, f32x4.div(sumAll(radial), a));
-  moveAnchor(u, gap, v128.load32_splat(mobilityAt(step + ANCHOR)), leastGap);
+  moveAnchor(pointAt(load<u32>(step, ANCHOR)), u, gap, v128.load32_splat(mobilityAt(step + ANCHOR)), leastGap);
 }
 
 /**

@@ -7,7 +7,7 @@ import { distance, squaredNorm } from "../../src/math/ball.js";
 import { randomPoints } from "../math/points.js";
 import { groupOf } from "./graphs.js";
 
-const RATE = 0.002;
+const RATE = 0.015;
 const NUDGE = 1e-7;
 
 /** One step of the real kernel on the link 0 → 1, whose negatives are all point 2. */
@@ -38,7 +38,8 @@ describe.each([2, 15, 16, 17, 128])("the kernel at rank %i", (rank) => {
     for (let point = 0; point < 3; point++) {
       const before = vectorOf({ rank, vectors: start }, point);
       // The Riemannian gradient is the Euclidean one times (1 − |x|²)² / 4.
-      const scale = (RATE * (1 - squaredNorm(before)) ** 2) / 4;
+      // A point that a step draws many times moves by the share of one draw.
+      const scale = (RATE * (1 - squaredNorm(before)) ** 2) / 4 / (point === 2 ? options.negatives : 1);
       const expected = Array.from(
         before,
         (_, axis) =>

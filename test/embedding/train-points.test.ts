@@ -55,7 +55,7 @@ describe("trainPoints", () => {
         expect(allInside(await trainPoints({ ...graph, start }, chosen))).toBe(true);
       },
     );
-    await fc.assert(holds, { seed: 1, numRuns: 150 });
+    await fc.assert(holds, { seed: 1, numRuns: 200 });
   });
 
   it("repeats exactly from a seed on one thread", async () => {
@@ -70,7 +70,7 @@ describe("trainPoints", () => {
     { options: { threads: 2, epochs: 150 }, least: 0.97 },
     { options: { rank: 40, burnIn: 5 }, least: 0.97 },
     { options: { loss: "triplet" }, least: 0.9 },
-    { options: { rank: 2 }, least: 0.5 },
+    { options: { rank: 2, epochs: 300, threads: 1 }, least: 0.5 },
   ] as const)("reconstructs a tree, root innermost, with $options", async ({ options, least }) => {
     const graph = graphOf(treeClosure(1700));
     const embedding = await trainPoints(graph, { epochs: 60, ...options });

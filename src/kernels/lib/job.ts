@@ -40,3 +40,5 @@ export declare const WORK: usize;
 export declare const MOVERS: usize;
 /** Room for one point. */
 export declare const GRADIENT: usize;
+/** Room for a step's anchor and candidates. */
+export declare const COPIES: usize;

@@ -4,9 +4,9 @@ import {
 } from "./job";
 
 // Where a step keeps its parts. A candidate that is the anchor itself stands for no candidate.
-export const ANCHOR: usize = 0;
-const POOL: usize = 4;
-const PREFETCHED: usize = 8;
+const POOL: usize = 0;
+const PREFETCHED: usize = 4;
+export const ANCHOR: usize = 12;
 export const TARGET: usize = 16;
 const FIRST_NEGATIVE: usize = 20;
 
