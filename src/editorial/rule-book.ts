@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { cached } from "../core/cached.js";
-import type { Graph } from "../core/graph.js";
+import { Graph } from "../core/graph.js";
 import { isStanding, ruleStatus, type Rule, type RuleType } from "../core/rules.js";
 import { applyRules, type RuleBase } from "./apply-rules.js";
 import { Drafter } from "./draft.js";
@@ -30,7 +30,8 @@ function checkPeriod({ startsAt, expiresAt }: RuleRequest, now: number): void {
 /** The stored rules, and the new ones that one change adds to them. It stores nothing itself. */
 export class RuleBook {
   private readonly drafts: Rule[] = [];
-  /** Also gains the entities that drafts add, so that a later row of a file can name them. */
+  private readonly present: Graph;
+  /** A copy of `present` that also gains the entities that drafts add, so that a later row of a file can name them. */
   private readonly graph: Graph;
   private readonly drafter: Drafter;
   /** Standing rules and drafts, by their type and the key of their entity. */
@@ -42,7 +43,14 @@ export class RuleBook {
     private readonly now: number,
   ) {
     const inForce = stored.filter((rule) => ruleStatus(rule, now) === "active").map(({ action }) => action);
-    this.graph = applyRules(base, stored, now);
+    this.present = applyRules(base, stored, now);
+    const { overlay } = this.present;
+    this.graph = new Graph(base, {
+      ...overlay,
+      provisional: [...overlay.provisional],
+      addedKeys: new Map(overlay.addedKeys),
+      details: new Map(overlay.details),
+    });
     this.drafter = new Drafter(this.graph, inForce);
     for (const rule of stored) if (isStanding(rule, now)) this.remember(rule);
   }
@@ -81,7 +89,7 @@ export class RuleBook {
     );
     return {
       drafts,
-      before: applyRules(base, stored, at),
+      before: at === this.now ? this.present : applyRules(base, stored, at),
       after: applyRules(base, [...stored, ...drafts], at),
     };
   }
