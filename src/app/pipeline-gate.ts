@@ -1,4 +1,4 @@
-import type { BuildRecord } from "../core/build.js";
+import { totalLinks, type BuildRecord } from "../core/build.js";
 import type { LinkKind } from "../core/kinds.js";
 import type { BuildSettings } from "../core/settings/build.js";
 
@@ -9,10 +9,6 @@ const FROM_LOGS: LinkKind[] = ["SPINS_TRACK", "SPINS_ARTIST", "FEATURES_TRACK", 
 
 /** Ranking among more items is harder, so quality is not compared once the links grow by more than this factor. */
 const COMPARABLE_GROWTH = 1.5;
-
-export function totalLinks({ linkCounts }: Pick<BuildRecord, "linkCounts">): number {
-  return Object.values(linkCounts).reduce((sum, count) => sum + count, 0);
-}
 
 function linksFromLogs({ linkCounts }: Measured): number {
   return FROM_LOGS.reduce((sum, kind) => sum + linkCounts[kind], 0);

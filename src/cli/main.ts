@@ -26,7 +26,8 @@ for (const file of readdirSync(new URL("commands", import.meta.url)).filter((nam
 try {
   await program.parseAsync();
 } catch (error) {
-  if (!(error instanceof HorotoneError)) throw error;
+  // A refusal by the system, such as a full disk or a port in use, names its own cause.
+  if (!(error instanceof HorotoneError || (error instanceof Error && "syscall" in error))) throw error;
   process.stderr.write(`error: ${error.message}\n`);
   process.exitCode = 1;
 }

@@ -1,4 +1,4 @@
-import { Option, type Command } from "commander";
+import { InvalidArgumentError, Option, type Command } from "commander";
 import type { z } from "zod";
 import { INPUT_KINDS, type InputKind, type InputPaths } from "../core/counts.js";
 import { describeSetting, flagName } from "./config.js";
@@ -37,4 +37,14 @@ export function inputsOf(flags: InputPaths): InputPaths {
   return Object.fromEntries(
     INPUT_KINDS.filter((input) => flags[input]).map((input) => [input, flags[input]]),
   );
+}
+
+/** Parses a flag that is no setting. */
+export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(
+      `Expected a whole number from ${min}${max < Number.MAX_SAFE_INTEGER ? ` to ${max}` : ""}.`,
+    );
+  };
 }

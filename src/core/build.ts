@@ -38,6 +38,10 @@ export interface BuildRecord {
   gateFailures: string[];
 }
 
+export function totalLinks({ linkCounts }: Pick<BuildRecord, "linkCounts">): number {
+  return Object.values(linkCounts).reduce((sum, count) => sum + count, 0);
+}
+
 /** The part of a build that comes from the logs, before any training. */
 export interface BuildEvidence extends Pick<
   Counts,

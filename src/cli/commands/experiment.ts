@@ -1,0 +1,72 @@
+import { mkdir, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { Option, type Command } from "commander";
+import { HorotoneError } from "../../core/errors.js";
+import { experimentSettings } from "../../core/settings/experiment.js";
+import { ingestSettings } from "../../core/settings/ingest.js";
+import { trainingSettings } from "../../core/settings/training.js";
+import { assignVariant, parseVariants } from "../../experiment/assign.js";
+import { action } from "../action.js";
+import { wholeNumber, withSettings } from "../options.js";
+import { tableText } from "../table-text.js";
+
+export function register(program: Command): void {
+  const command = program
+    .command("experiment")
+    .description("Assign listeners to variants, and analyse the outcomes");
+
+  withSettings(command.command("assign"), experimentSettings)
+    .description("Print the variant that the server gives each listener")
+    .argument("<listeners...>", "Listener keys")
+    .action(
+      action(({ args, config: { experiment, variants }, print }) => {
+        if (experiment === undefined)
+          throw new HorotoneError("BAD_USER_INPUT", "Name the experiment with --experiment.");
+        const parsed = parseVariants(variants);
+        const assigned = args.map((listener) => ({
+          listener,
+          variant: assignVariant(experiment, listener, parsed).name,
+        }));
+        print(assigned, (rows) => rows.map(({ listener, variant }) => `${listener}\t${variant}`).join("\n"));
+      }),
+    );
+
+  const analyse = command
+    .command("analyse")
+    .alias("analyze")
+    .description("Give the lift, a permutation test, a check of the split and weekly bands")
+    .argument(
+      "<outcomes>",
+      "A file with listener and outcome (or minutes), and optionally variant and week (or date)",
+    )
+    .option("--out <file>", "The HTML report (default: experiment.html in the home)")
+    .addOption(
+      new Option("--shuffles <count>", "Shuffles of the permutation test")
+        .default(10_000)
+        .argParser(wholeNumber(1, 1e7)),
+    );
+  withSettings(
+    analyse,
+    experimentSettings,
+    ingestSettings.pick({ dateOrder: true }),
+    trainingSettings.pick({ seed: true }),
+  ).action(
+    action<{ out?: string; shuffles: number }>(async ({ args: [path], flags, config, note, print }) => {
+      const [{ readOutcomes }, { analyseExperiment }, { experimentPage, findings, meansTable }] =
+        await Promise.all([
+          import("../../experiment/outcomes.js"),
+          import("../../experiment/analyse.js"),
+          import("../../experiment/report.js"),
+        ]);
+      const variants = parseVariants(config.variants);
+      const outcomes = await readOutcomes(path, { ...config, variants });
+      const result = analyseExperiment(outcomes, variants, { shuffles: flags.shuffles, seed: config.seed });
+      const out = flags.out ?? join(config.home, "experiment.html");
+      await mkdir(dirname(out), { recursive: true });
+      await writeFile(out, experimentPage(result));
+      const { head, rows } = meansTable(result);
+      print(result, () => [...findings(result), tableText(head, rows)].join("\n"));
+      note(`The histogram and the weekly plot are in ${out}`);
+    }),
+  );
+}
