@@ -51,7 +51,7 @@ services:
         - CMD
         - node
         - -e
-        - fetch("http://127.0.0.1:4000/readyz").then(({ ok }) => process.exit(ok ? 0 : 1))
+        - 'fetch("http://127.0.0.1:4000/readyz").then(({ ok }) => process.exit(ok ? 0 : 1))'
       interval: 10s
       timeout: 5s
       start_period: 120s

@@ -3,6 +3,7 @@ import { hostname } from "node:os";
 import { HorotoneError } from "../core/errors.js";
 import type { Database, Run } from "./database.js";
 import { commandLine, processSpace } from "./processes.js";
+import { preparedState } from "./state.js";
 
 /** Long, because training blocks the event loop and with it the renewals. A dead holder on this host is not waited for. */
 const TERM = { durationMs: 300_000, renewAfterMs: 15_000 };
@@ -35,6 +36,7 @@ export class Lease {
   private constructor(readonly database: Database) {}
 
   static async hold<Result>(database: Database, work: (lease: Lease) => Promise<Result>): Promise<Result> {
+    await preparedState(database);
     const lease = new Lease(database);
     await lease.claim();
     // A failed renewal or release needs no handling: the next write reports a lost lease, and a kept one lapses.

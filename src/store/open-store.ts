@@ -5,7 +5,7 @@ import { Database, type Credentials } from "./database.js";
 import { Lease } from "./lease.js";
 import { startServer } from "./managed/server.js";
 import { Neo4jReader } from "./reader.js";
-import { prepareSchema, readState } from "./state.js";
+import { preparedState } from "./state.js";
 import { activateBuild, settleLabels } from "./writing/activation.js";
 import { deleteUnfinished } from "./writing/deletion.js";
 import { Neo4jWriter } from "./writing/writer.js";
@@ -61,22 +61,23 @@ async function credentialsFor(settings: StoreSettings, note: (line: string) => v
   return { uri, username, password: password ?? "", database };
 }
 
-/** Settles a switch between builds, unless its process is still at work on it. */
-async function settleAbandonedSwitch(database: Database): Promise<void> {
-  await Lease.hold(database, settleLabels).catch((error: unknown) => {
-    if (!(error instanceof HorotoneError && error.code === "BUILD_IN_PROGRESS")) throw error;
-  });
-}
-
+/**
+ * Prepares the database, and settles a switch between builds that was cut short. A server that is down does not
+ * fail this: each use of the store then fails until it is up.
+ */
 export async function openStore(settings: StoreSettings, note: (line: string) => void): Promise<Store> {
   const database = new Database(await credentialsFor(settings, note));
   try {
-    const state = await readState(database);
-    await prepareSchema(database, state);
-    if (state.unsettledBuildId !== null) await settleAbandonedSwitch(database);
-    return new Neo4jStore(database);
+    const { unsettledBuildId } = await preparedState(database);
+    if (unsettledBuildId !== null) await Lease.hold(database, settleLabels);
   } catch (error) {
-    await database.close();
-    throw error;
+    // BUILD_IN_PROGRESS means that the switch's own process is still at work on it.
+    if (!(
+      error instanceof HorotoneError && ["STORE_UNAVAILABLE", "BUILD_IN_PROGRESS"].includes(error.code)
+    )) {
+      await database.close();
+      throw error;
+    }
   }
+  return new Neo4jStore(database);
 }

@@ -8,7 +8,7 @@ import { fromChunk, readBlob, readChunks } from "./chunks.js";
 import type { Database, Parameters } from "./database.js";
 import { blankListeners, listenerHash, placeShard, playsOf, type ListenerShard } from "./listener-shards.js";
 import { readBuildRegistry, readRegistry } from "./registry.js";
-import { readState } from "./state.js";
+import { preparedState } from "./state.js";
 import { joinStations, type EvidenceFrame } from "./station-evidence.js";
 import { storedBuild, unknownBuild, type StoredBuild } from "./stored-build.js";
 
@@ -20,7 +20,7 @@ export class Neo4jReader implements BuildReader {
   constructor(readonly database: Database) {}
 
   async state(): Promise<StoreState> {
-    const { activeBuildId, editorialRevision } = await readState(this.database);
+    const { activeBuildId, editorialRevision } = await preparedState(this.database);
     return { activeBuildId, editorialRevision };
   }
 

@@ -21,16 +21,19 @@ export async function readState(database: Database): Promise<StoredState> {
   return state;
 }
 
-/** Creates the constraints and indexes that are missing. On a database that has them all, it writes nothing. */
-export async function prepareSchema(database: Database, state: StoredState): Promise<void> {
-  const schema = globSync("**/schema/*.cypher", { cwd: packagePath("cypher") }).map((file) =>
-    file.replace(/\.cypher$/, ""),
-  );
-  const missing = schema.filter((name) => !state.schema.includes(name));
-  if (missing.length === 0) return;
+const SCHEMA = globSync("**/schema/*.cypher", { cwd: packagePath("cypher") }).map((file) =>
+  file.replace(/\.cypher$/, ""),
+);
+
+/** Reads the state, first creating any constraint or index that is missing. If none is, it writes nothing. */
+export async function preparedState(database: Database): Promise<StoredState> {
+  const state = await readState(database);
+  const missing = SCHEMA.filter((name) => !state.schema.includes(name));
+  if (missing.length === 0) return state;
   await database.transaction(async (run) => {
     for (const name of missing) await run(name);
   });
   await database.write("write/await-indexes");
-  await database.write("write/initialise", { schema, formatVersion: FORMAT_VERSION });
+  await database.write("write/initialise", { schema: SCHEMA, formatVersion: FORMAT_VERSION });
+  return state;
 }

@@ -1,6 +1,5 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
-import { findBuild } from "../../app/builds.js";
 import { action } from "../action.js";
 
 export function register(program: Command): void {
@@ -11,8 +10,9 @@ export function register(program: Command): void {
     .option("--build <id>", "The build to export", "active")
     .action(
       action<{ out: string; build: string }>(async ({ flags, config, print, store }) => {
+        const { namedBuild } = await import("../../app/builds.js");
         const { exportBuild } = await import("../../store/analyst/export.js");
-        const { id } = await findBuild(await store(), flags.build);
+        const { id } = await namedBuild(await store(), flags.build);
         const exported = await exportBuild(await store(), id, {
           folder: resolve(flags.out),
           threads: config.threads,

@@ -15,6 +15,14 @@ export const LOOPBACK = "127.0.0.1";
 /** Below the ports that systems lend to outgoing connections, so that ours is still free at the next start. */
 const PORTS = { from: 17_000, to: 30_000 };
 
+/** Without the opened packages, Neo4j's page cache falls back on copying every page that it reads or writes. */
+const JAVA_OPTIONS = [
+  "-XX:+UseParallelGC",
+  "-XX:+UnlockExperimentalVMOptions",
+  "-XX:+TrustFinalNonStaticFields",
+  ...["java.nio", "java.io", "sun.nio.ch"].map((name) => `--add-opens=java.base/${name}=ALL-UNNAMED`),
+];
+
 function configuration(port: number, pageCacheMb: number): string {
   return `# Horotone rewrites this file at every start.
 server.default_listen_address=${LOOPBACK}
@@ -84,7 +92,13 @@ export async function launch(
 
   const log = await open(join(folder, "logs", "console.log"), "w");
   try {
-    const virtualMachine = [`-Xmx${halfMemoryMb}m`, "-XX:+UseParallelGC", "-cp", join(jars, "*")];
+    const virtualMachine = [
+      `-Xms${halfMemoryMb}m`,
+      `-Xmx${halfMemoryMb}m`,
+      ...JAVA_OPTIONS,
+      "-cp",
+      join(jars, "*"),
+    ];
     const entry = [
       "org.neo4j.server.CommunityEntryPoint",
       `--home-dir=${folder}`,

@@ -1,0 +1,115 @@
+import { spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, describe, expect, it, vi } from "vitest";
+import { databaseSettings } from "../../src/core/settings/database.js";
+import { NEO4J_VERSION } from "../../src/store/managed/install.js";
+import { serverStatus, stopServer } from "../../src/store/managed/server.js";
+import { openStore, type Store } from "../../src/store/open-store.js";
+import { commandLine } from "../../src/store/processes.js";
+import { cliJson, runCli, scratchFolder } from "../support/cli.js";
+import { neo4jEnvironment } from "../support/neo4j.js";
+import { syntheticEvidence, writeBuild } from "./synthetic-build.js";
+
+const hasPrlimit = spawnSync("prlimit", ["--version"]).status === 0;
+
+// These steps follow one server through its life, so they run in order.
+describe("the managed server", () => {
+  const home = mkdtempSync(join(tmpdir(), "horotone tëst "));
+  const env = { HOROTONE_HOME: home, HOROTONE_DATABASE_MEMORY_MB: "768" };
+  const evidence = syntheticEvidence(1);
+  let store: Store;
+  let uri: string;
+
+  const release = (id: string) =>
+    store.withBuildLock(async (writer) => {
+      await writeBuild(writer, id, evidence);
+      await writer.activate(id);
+    });
+
+  afterAll(async () => {
+    await store?.close();
+    await stopServer(home);
+    rmSync(home, { recursive: true });
+  });
+
+  it("starts once for commands that race, beside another home's server", async () => {
+    const started = await Promise.all([1, 2, 3].map(() => cliJson(["db", "start"], env)));
+    expect(started).toEqual(Array(3).fill(await serverStatus(home)));
+    expect(started[0].running).toBe(true);
+    uri = started[0].uri;
+    expect(uri).toMatch(/^bolt:\/\/127\.0\.0\.1:/);
+    expect(uri).not.toBe(neo4jEnvironment().NEO4J_URI);
+  });
+
+  it("keeps its password from other users", async () => {
+    const { password } = await cliJson(["db", "credentials"], env);
+    expect(password).toHaveLength(48);
+    expect(statSync(join(home, "neo4j", "server.json")).mode & 0o777).toBe(0o600);
+    expect(statSync(join(home, "neo4j")).mode & 0o777).toBe(0o700);
+    expect(await commandLine((await serverStatus(home)).pid!)).not.toContain(password);
+  });
+
+  it("fails reads after a kill, then comes back on its port with its data", async () => {
+    store = await openStore({ ...databaseSettings.parse({}), home }, () => {});
+    await release("a");
+    process.kill((await serverStatus(home)).pid!, "SIGKILL");
+    await vi.waitUntil(async () => !(await serverStatus(home)).running, 10_000);
+    await expect(store.state()).rejects.toMatchObject({ code: "STORE_UNAVAILABLE" });
+
+    const { password } = JSON.parse(readFileSync(join(home, "neo4j", "server.json"), "utf8"));
+    const early = await openStore(
+      { ...databaseSettings.parse({ neo4jUri: uri, neo4jPassword: password }), home },
+      () => {},
+    );
+    expect(await cliJson(["db", "start"], env)).toMatchObject({ uri });
+    expect((await early.state()).activeBuildId).toBe("a");
+    expect(await store.readEvidence("a")).toEqual(evidence);
+    await early.close();
+  });
+
+  it.runIf(hasPrlimit)("loses nothing when the disk refuses its writes", async () => {
+    const before = await store.readSnapshot("a");
+    const log = statSync(join(home, "neo4j/data/transactions/neo4j/neostore.transaction.db.0"));
+    spawnSync("prlimit", ["--pid", String((await serverStatus(home)).pid), `--fsize=${log.size + 100_000}`]);
+    const build = await runCli(["build", "--sample"], env);
+    expect(build).toMatchObject({ code: 1, stderr: expect.stringContaining("disk space") });
+
+    await cliJson(["db", "stop"], env);
+    await cliJson(["db", "start"], env);
+    expect(await store.readSnapshot("a")).toEqual(before);
+    await release("b");
+    expect((await store.listBuilds()).map(({ id }) => id)).toEqual(["b", "a"]);
+  });
+
+  it("stops, and stays stopped when asked its status", async () => {
+    await cliJson(["db", "stop"], env);
+    expect(await cliJson(["db", "status"], env)).toMatchObject({ running: false, pid: null, uri });
+  });
+});
+
+it("never signals a process that has taken over the server's pid", async () => {
+  const home = scratchFolder();
+  mkdirSync(join(home, "neo4j"));
+  writeFileSync(
+    join(home, "neo4j", "server.json"),
+    JSON.stringify({ formatVersion: 1, port: 1, password: "", pid: process.pid }),
+  );
+  expect(await stopServer(home)).toBe(false);
+});
+
+it("says what to install when Java or Maven is missing", async () => {
+  const java = spawnSync("sh", ["-c", "command -v java"], { encoding: "utf8" }).stdout.trim();
+  const bare = { PATH: scratchFolder(), HOROTONE_DOWNLOAD_CACHE: scratchFolder() };
+  expect((await runCli(["db", "start"], bare)).stderr).toMatch(
+    /Java was not found.*apt install.*docker-compose.yml/s,
+  );
+  expect((await runCli(["db", "start"], { ...bare, HOROTONE_JAVA_COMMAND: java })).stderr).toMatch(
+    /Maven .* was not found/,
+  );
+});
+
+it("is the version that docker-compose.yml runs", () => {
+  expect(readFileSync("docker-compose.yml", "utf8")).toContain(`image: neo4j:${NEO4J_VERSION}-community`);
+});
