@@ -6,6 +6,7 @@ import { promisify } from "node:util";
 import Table from "cli-table3";
 import { Command, Option } from "commander";
 import { packagePath } from "../src/core/package-path.js";
+import { homeOf, runCommand } from "./built-home.js";
 import type { BenchContext, BenchRow, Scale, Suite } from "./suite.js";
 
 const SUITES = readdirSync(packagePath("bench/suites")).map((file) => file.replace(/\.ts$/, ""));
@@ -74,6 +75,7 @@ for (const suite of program.args.length > 0 ? program.args : SUITES.filter((name
     console.error(error);
     process.exitCode = 1;
   }
+  await runCommand(homeOf(context), ["db", "stop"]);
 }
 
 const show = (value: number): string => value.toLocaleString("en", { maximumSignificantDigits: 3 });
