@@ -39,7 +39,10 @@ export interface Entities {
   details: (EntityDetails | null)[];
 }
 
-/** The registry of identities: every other key by which an entity is or was known, to its present key. */
+/**
+ * The registry of identities: every other key by which an entity is or was known, to its present key. Entries whose
+ * key opens with a space are ingest's own notes, and match no entity.
+ */
 export type Registry = ReadonlyMap<RefText, string>;
 
 export function kindRange({ kindOffsets }: Entities, kind: Kind): { start: number; end: number } {

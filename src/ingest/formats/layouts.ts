@@ -1,0 +1,54 @@
+import { createWriteStream } from "node:fs";
+import { pipeline } from "node:stream/promises";
+import { detect } from "chardet";
+import iconv from "iconv-lite";
+import { HorotoneError } from "../../core/errors.js";
+import { openBytes, readHead, type Bytes } from "../files.js";
+import type { Workspace } from "../workspace.js";
+import { delimitedLayouts } from "./delimited.js";
+import { jsonLayouts } from "./json.js";
+import type { Layout } from "./layout.js";
+import { parquetLayouts } from "./parquet.js";
+import { workbookLayouts } from "./workbook.js";
+
+const HEAD_BYTES = 1 << 16;
+
+export interface OpenOptions {
+  workspace: Workspace;
+  encoding?: string;
+}
+
+/** DuckDB reads UTF-8 alone, so text in another encoding is read from a copy. */
+async function asUtf8(bytes: Bytes, encoding: string, workspace: Workspace): Promise<Bytes> {
+  if (/^(?:utf-?8|ascii)$/i.test(encoding)) return bytes;
+  const path = workspace.scratchPath();
+  await pipeline(openBytes(bytes), iconv.decodeStream(encoding), createWriteStream(path));
+  return { path, gzipped: false };
+}
+
+async function unzipped(bytes: Bytes, workspace: Workspace): Promise<string> {
+  if (!bytes.gzipped) return bytes.path;
+  const path = workspace.scratchPath();
+  await pipeline(openBytes(bytes), createWriteStream(path));
+  return path;
+}
+
+/** The ways to see a file as a table, the likeliest first. Its content tells its format, whatever its name. */
+export async function* layoutsOf(path: string, { workspace, encoding }: OpenOptions): AsyncGenerator<Layout> {
+  const bytes = { path, gzipped: /\.gz$/i.test(path) };
+  const head = await readHead(bytes, HEAD_BYTES);
+  const magic = head.toString("latin1", 0, 4);
+  if (magic === "PAR1") return yield* parquetLayouts(await unzipped(bytes, workspace), workspace);
+  if (magic === "PK\x03\x04") return yield* workbookLayouts(await unzipped(bytes, workspace), workspace);
+  if (magic === "\xd0\xcf\x11\xe0") {
+    throw new HorotoneError(
+      "BAD_INPUT_FILE",
+      `${path}: an .xls or encrypted workbook. Save it as .xlsx or CSV.`,
+    );
+  }
+  const charset = encoding ?? detect(head) ?? "utf-8";
+  const text = iconv.decode(head, charset);
+  const source = await asUtf8(bytes, charset, workspace);
+  if (/^\s*(?:\{\s*"|\[\s*[{\]])/.test(text)) yield* jsonLayouts(source, text, workspace);
+  else yield* delimitedLayouts(source, text);
+}

@@ -1,0 +1,158 @@
+import { cached } from "../../core/cached.js";
+import { identityOf } from "../names.js";
+
+/*
+ * A credit is cut in three rounds, each needing more evidence than the last. Every pattern has one group, so that
+ * `split` keeps the separators and neighbouring pieces can be put together again.
+ */
+/** Always joins two artists. `Little Feat` has no one after it. */
+const FEATURING =
+  /(\s*;\s*|,?\s\(?(?:(?:feat|ft|vs)(?:\.\s*|\s)|featuring\s|[fwv]\/\s*)(?!feat\b|ft\b|[&/+]|and\s|with\s)(?=\S))/i;
+/** Usually joins two artists, but not in `AC/DC`. */
+const SLASH = /(\s*\/\s*|\s[x×]\s(?![&/+x]\s|and\s|with\s))/i;
+/** Usually part of one name, as in `Earth, Wind & Fire`. */
+const AND = /(\s*,\s*(?:&\s|and\s)?|\s(?:&|\+|and|with|y|con)\s)/i;
+
+/** Opens the second half of a name such as `Tom Petty & The Heartbreakers`. */
+const BACKING_BAND = /^(?:the|his|her|their|los|las|la|sus?)\s/i;
+/** A joint credit on more titles than this starts to look like a standing act. */
+const FEW_TITLES = 2;
+
+export interface CreditEvidence {
+  text: string;
+  /** Different titles credited so. Unlike plays, these do not grow when exports overlap. */
+  titles: number;
+  /** A catalogue, an id or an editor says that this is one artist. */
+  certain: boolean;
+}
+
+/** What the data says of one name, over all of its spellings. */
+class NameFacts {
+  certain = false;
+  /** Titles on which it is written without a slash. */
+  plainTitles = 0;
+  slashedTitles = 0;
+  /** Its commonest spelling without a slash. */
+  plainSpelling: string | undefined;
+  /** The slashed credits of which it is a part. */
+  readonly partOf = new Set<NameFacts>();
+
+  get titles(): number {
+    return this.plainTitles + this.slashedTitles;
+  }
+
+  get standsAlone(): boolean {
+    return this.certain || this.plainSpelling !== undefined;
+  }
+}
+
+const partsOf = (text: string, separator: RegExp): string[] =>
+  text.split(separator).filter((part, at) => at % 2 === 0 && part);
+const isPhrase = (name: string): boolean => name.includes(" ");
+
+/** Cuts at every separator, except inside the longest runs of pieces that `isWhole` accepts. */
+function cut(text: string, separator: RegExp, isWhole: (run: string) => boolean): string[] {
+  const pieces = text.split(separator);
+  const parts: string[] = [];
+  for (let start = 0; start < pieces.length;) {
+    let end = pieces.length;
+    while (end > start + 1 && !isWhole(pieces.slice(start, end).join(""))) end -= 2;
+    parts.push(pieces.slice(start, end).join(""));
+    start = end + 1;
+  }
+  return parts.filter(Boolean);
+}
+
+/** Tells joint credits from single names by how the rest of the data writes their parts. */
+export class CreditSplitter {
+  private readonly byIdentity = new Map<string, NameFacts>();
+  private readonly bySpelling = new Map<string, NameFacts>();
+
+  /** `credits` come with the most titled first. */
+  constructor(credits: CreditEvidence[]) {
+    for (const { text, titles, certain } of credits) {
+      if (certain) this.facts(text).certain = true;
+      for (const billed of certain ? [text] : partsOf(text, FEATURING)) {
+        const facts = this.facts(billed);
+        const parts = partsOf(billed, SLASH);
+        if (parts.length > 1) {
+          facts.slashedTitles += titles;
+          for (const part of parts) this.facts(part).partOf.add(facts);
+        } else {
+          facts.plainTitles += titles;
+          facts.plainSpelling ??= billed;
+        }
+      }
+    }
+  }
+
+  standsAlone(name: string): boolean {
+    return this.facts(name).standsAlone;
+  }
+
+  /** The artists of a credit, the lead first. */
+  split(credit: string): string[] {
+    const names = cut(credit, FEATURING, (run) => this.facts(run).certain)
+      .map((billed) => (billed.includes("(") ? billed : billed.replace(/\)$/, "")))
+      .flatMap((billed) => cut(billed, SLASH, (run) => this.isOneDespiteSlash(run)))
+      .flatMap((name) => (SLASH.test(name) ? [this.unslashed(name)] : this.splitAtAnd(name)));
+    return names.length > 0 ? names : [credit];
+  }
+
+  /** Every way in which a name could be cut, whatever the evidence. */
+  static looseParts(name: string): string[] {
+    return partsOf(name, SLASH).flatMap((part) => partsOf(part, AND));
+  }
+
+  private facts(name: string): NameFacts {
+    return cached(this.bySpelling, name, () =>
+      cached(this.byIdentity, identityOf(name), () => new NameFacts()),
+    );
+  }
+
+  /** `Simon/Garfunkel` is shown as `Simon & Garfunkel` where the data has both. */
+  private unslashed(name: string): string {
+    const { plainSpelling } = this.facts(name);
+    return plainSpelling && AND.test(plainSpelling) ? plainSpelling : name;
+  }
+
+  private isKnownApartFrom(name: string, whole: NameFacts): boolean {
+    const { standsAlone, partOf } = this.facts(name);
+    return standsAlone || partOf.size > (partOf.has(whole) ? 1 : 0);
+  }
+
+  private isOneDespiteSlash(text: string): boolean {
+    const whole = this.facts(text);
+    if (whole.certain) return true;
+    const { plainSpelling } = whole;
+    if (plainSpelling && this.splitAtAnd(plainSpelling).length === 1) {
+      const parts = partsOf(plainSpelling, AND);
+      if (whole.titles > FEW_TITLES || parts.length === 1 || BACKING_BAND.test(parts[1])) return true;
+    }
+    const parts = partsOf(text, SLASH);
+    if (whole.slashedTitles === 0 || parts.some(isPhrase)) return false;
+    const known = parts.filter((part) => this.isKnownApartFrom(part, whole));
+    const titlesApart = known.reduce((sum, part) => sum + this.facts(part).plainTitles, 0);
+    return known.length === 0 || whole.titles > Math.max(FEW_TITLES, titlesApart);
+  }
+
+  private splitAtAnd(text: string): string[] {
+    const whole = this.facts(text);
+    if (whole.certain) return [text];
+    const parts = cut(text, AND, (run) => run !== text && this.isAct(run));
+    if (parts.length < 2) return [text];
+    const known = parts.map((part) => this.isKnownApartFrom(part, whole));
+    const knownCount = known.filter(Boolean).length;
+    const fullNames = parts.every((part) => isPhrase(part) && !BACKING_BAND.test(part));
+    const rare = whole.titles <= FEW_TITLES;
+    const isJoint =
+      knownCount === parts.length
+        ? fullNames || rare || parts.every((part) => this.facts(part).plainTitles >= whole.titles)
+        : rare && (knownCount >= 2 || (fullNames && knownCount === 1));
+    return isJoint ? parts : [text];
+  }
+
+  private isAct(name: string): boolean {
+    return this.standsAlone(name) && this.splitAtAnd(name).length === 1;
+  }
+}

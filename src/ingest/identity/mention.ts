@@ -1,0 +1,61 @@
+import type { EntityDetails } from "../../core/entities.js";
+import { cleanText } from "../names.js";
+import { readDecimal, readDuration } from "../values.js";
+import { isPlaceholder } from "./not-music.js";
+import type { Spelling } from "./roster.js";
+
+/** The columns that say what was played, in the order in which they travel. */
+export const MENTION_COLUMNS = ["track_id", "artist_id", "artist", "title"];
+/** The columns of a track card, which any input may have. */
+export const CARD_COLUMNS = ["album", "duration", "duration_ms", "artwork", "isrc"];
+
+export function cellValue(cell: string | undefined): string {
+  const text = cleanText(cell ?? "");
+  return isPlaceholder(text) ? "" : text;
+}
+
+/** One distinct way in which the inputs name a track or an artist. Names are worked out once for each. */
+export class Mention {
+  readonly trackId: string;
+  readonly artistId: string;
+  readonly artist: string;
+  readonly title: string;
+  details: EntityDetails | null = null;
+  /** A row of a catalogue, or played inside the window. */
+  inBuild = false;
+
+  /** What it turns out to name, unless `cause` says why it names nothing. */
+  artists: Spelling[] | undefined;
+  track: Spelling | undefined;
+  cause = 0;
+
+  constructor(
+    [trackId, artistId, artist, title]: (string | undefined)[],
+    readonly origin: "log" | "seed" | "catalogue",
+    /** Files that share their columns are one source. */
+    readonly source: number,
+  ) {
+    this.trackId = cellValue(trackId);
+    this.artistId = cellValue(artistId);
+    this.artist = cellValue(artist);
+    // `?` and `-` can be titles.
+    this.title = cleanText(title ?? "").replace(/^#N\/A$/, "");
+  }
+
+  get namesTrack(): boolean {
+    return this.trackId !== "" || this.title !== "";
+  }
+}
+
+/** Reads the cells of `CARD_COLUMNS`. One that cannot be read is left out, and does not cost the row. */
+export function readCard(cells: (string | undefined)[]): EntityDetails | null {
+  if (!cells.some(Boolean)) return null;
+  const [album, duration, milliseconds, artworkUrl, isrc] = cells.map(cellValue);
+  const durationSeconds = readDuration(duration) || readDecimal(milliseconds) / 1000;
+  const details: EntityDetails = {};
+  if (album) details.album = album;
+  if (durationSeconds > 0 && Number.isFinite(durationSeconds)) details.durationSeconds = durationSeconds;
+  if (artworkUrl) details.artworkUrl = artworkUrl;
+  if (isrc) details.isrc = isrc.replace(/[\s-]/g, "").toUpperCase();
+  return details;
+}

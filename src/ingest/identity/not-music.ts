@@ -1,0 +1,41 @@
+import { CAUSE } from "../causes.js";
+import { foldName } from "../names.js";
+
+const ADVERT =
+  /^\W*(?:(?:spot|commercial|ad|advert(?:ising|isement)?|news)s? ?(?:break|block|set)s?|commercials?|advert(?:isement|ising)?s?|stop ?set|promos?|psa|sponsor(?:ship)?)\W*$/;
+const IDENT =
+  /^\W*(?:(?:station|legal|top of (?:the )?hour) (?:id|ident(?:ification)?|promo)|ident|jingle|sweeper|liner|voice ?track)s?\W*$/;
+const HANDLE =
+  /^[@#]\p{L}|^@\w|^(?:https?:|www\.)|^\S+\.(?:com|org|net)(?:\/\S*)?$|^(?:1-)?\d{3}[-.]\d{3}[-.]\w{4}$/u;
+const STATION_WORD = /\b(?:radio|channel|fm|am|\w*xm)\b|\d|^[kw][a-z]{2,3}$/;
+const PLACEHOLDER = /^(?:#?n\/a|#\w+[!?]|-+|\?|\\n|[[(<]unknown[\])>]|unknown artist)$/;
+
+const DATE = String.raw`\d\d?[./-]\d\d?[./-](?:\d\d){1,2}\b`;
+const CONCERT = new RegExp(String.raw`\b${DATE}|^from ["“]|^live (?:at|in|from|on|@|trax) `, "i");
+const ARTIST_THEN_DATE = new RegExp(String.raw`^(\D.*?)[ ,(-]+${DATE}`);
+
+/** Text that an export writes where it has no value. */
+export function isPlaceholder(text: string): boolean {
+  return text.length < 15 && PLACEHOLDER.test(text.toLowerCase());
+}
+
+/** `Phish` from `Phish 12.31.22`. What stands before the date may as well be a city, so the caller checks it. */
+export function nameBeforeDate(credit: string): string | undefined {
+  return ARTIST_THEN_DATE.exec(credit)?.[1];
+}
+
+/** Why the text of an artist column is not an artist, or 0. `stationNames` are folded. */
+export function creditFault(credit: string, stationNames: ReadonlySet<string>): number {
+  const folded = foldName(credit);
+  if (ADVERT.test(folded)) return CAUSE.advert;
+  if (IDENT.test(folded) || (stationNames.has(folded) && STATION_WORD.test(folded))) return CAUSE.ident;
+  if (HANDLE.test(folded)) return CAUSE.handle;
+  return CONCERT.test(credit) ? CAUSE.concert : 0;
+}
+
+/** Why a title is not a track, or 0. Songs are called `Promo` and `#41`, so this asks for more than `creditFault`. */
+export function titleFault(title: string): number {
+  if (/^@\w+(?: @\w+)*$/.test(title)) return CAUSE.handle;
+  if (/^(?:spot|commercial|ad) break$/i.test(title)) return CAUSE.advert;
+  return /^(?:station|legal) id(?:ent)?$/i.test(title) ? CAUSE.ident : 0;
+}

@@ -1,0 +1,67 @@
+import { cached } from "../../core/cached.js";
+import type { Registry } from "../../core/entities.js";
+import type { Kind, RefText } from "../../core/kinds.js";
+import type { Roster } from "./roster.js";
+
+/*
+ * Besides redirects, the registry holds two sorts of note. Their keys open with a space, which no real key does.
+ * `Track: by STEM` says that track keys were derived under an artist's name. Only then can such keys be in use, so a
+ * catalogue that has had ids from the start needs no redirect for any of its tracks.
+ * `KIND: split KEY` names the entity that KEY was split from, and returns to if the split is undone.
+ */
+const stemNote = (stem: string): RefText => `Track: by ${stem}`;
+const splitNote = (kind: Kind, key: string): RefText => `${kind}: split ${key}`;
+
+/** The stored registry, brought up to date kind by kind. It stays flat: every alias leads straight to a key. */
+export class RegistryUpdate {
+  readonly entries: Map<RefText, string>;
+
+  constructor(readonly stored: Registry) {
+    this.entries = new Map(stored);
+  }
+
+  hadTracksUnder(stem: string): boolean {
+    return this.stored.has(stemNote(stem));
+  }
+
+  noteTracksUnder(stem: string): void {
+    this.entries.set(stemNote(stem), "");
+  }
+
+  /** For each present key of a kind, the keys that redirect to it. */
+  aliasesOf(kind: Kind): Map<string, string[]> {
+    const aliases = new Map<string, string[]>();
+    for (const [alias, key] of this.entries) {
+      if (alias.startsWith(`${kind}:`)) cached(aliases, key, () => []).push(alias.slice(kind.length + 1));
+    }
+    return aliases;
+  }
+
+  record(roster: Roster): void {
+    const { kind, byKey } = roster;
+    const isPresent = (key: string): boolean => byKey.has(key) && !byKey.get(key)?.mergedInto;
+    const redirects = new Map<string, string>();
+    const redirect = (alias: string | undefined, key: string): void => {
+      if (alias !== undefined && !isPresent(alias) && !redirects.has(alias)) redirects.set(alias, key);
+    };
+    const survivors = roster.survivors();
+    for (const { key, formerKeys, splitFrom } of survivors) {
+      formerKeys?.forEach((alias) => redirect(alias, key));
+      if (splitFrom) this.entries.set(splitNote(kind, key), splitFrom.key);
+    }
+    // Where one of its keys used to lead to a key that is gone, the two change places. An id never replaces an id.
+    for (const { key, formerKeys, hasId } of this.stored.size > 0 ? survivors : []) {
+      for (const own of hasId ? [key] : [key, ...(formerKeys ?? [])])
+        redirect(this.stored.get(`${kind}:${own}`), key);
+    }
+    for (const [ref, target] of this.entries) {
+      if (!ref.startsWith(`${kind}:`)) continue;
+      const alias = ref.slice(kind.length + 1);
+      const key = redirects.get(target) ?? target;
+      if (isPresent(alias)) this.entries.delete(ref);
+      else this.entries.set(ref, key);
+      if (ref.startsWith(splitNote(kind, ""))) redirect(ref.slice(splitNote(kind, "").length), key);
+    }
+    for (const [alias, key] of redirects) this.entries.set(`${kind}:${alias}`, key);
+  }
+}

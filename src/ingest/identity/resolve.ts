@@ -1,0 +1,127 @@
+import { cached } from "../../core/cached.js";
+import type { Correction } from "../../core/counts.js";
+import type { Registry } from "../../core/entities.js";
+import { KINDS, type Kind } from "../../core/kinds.js";
+import { derivedKey, foldName } from "../names.js";
+import { ArtistResolver, isCatalogued } from "./artists.js";
+import { genresByVote } from "./genres.js";
+import type { Mention } from "./mention.js";
+import { RegistryUpdate } from "./registry.js";
+import { Roster, type Draft } from "./roster.js";
+import { formatNames, resolveStations, type StationMention } from "./stations.js";
+import { TrackResolver } from "./tracks.js";
+
+export interface Identities {
+  rosters: Record<Kind, Roster>;
+  /** Every draft by its index: the build's entities, then those seen only outside the window. */
+  drafts: Draft[];
+  entityCount: number;
+  /** A format's stations and a genre's artists. */
+  members: Map<Draft, Set<Draft>>;
+  registry: Registry;
+}
+
+/** A format or genre, and a station or artist that belongs to it. */
+type Membership = [group: Draft, member: Draft];
+
+function markInBuild(mentions: Mention[], stations: StationMention[]): void {
+  for (const { station, inBuild } of stations) if (station && inBuild) station.draft.survivor.inBuild = true;
+  for (const { track, artists, inBuild, cause } of mentions) {
+    if (!inBuild || cause) continue;
+    if (track) track.draft.survivor.inBuild = true;
+    const credited = track ? track.draft.survivor.performers : artists?.map(({ draft }) => draft.survivor);
+    for (const artist of credited ?? []) artist.inBuild = true;
+  }
+}
+
+function correctPerformers(
+  { Track, Artist }: Identities["rosters"],
+  corrections: readonly Correction[],
+): void {
+  for (const correction of corrections) {
+    if (correction.type !== "performers") continue;
+    const track = Track.find(correction.trackKey);
+    const performers = correction.artistKeys.flatMap((key) => Artist.find(key) ?? []);
+    if (track && performers.length > 0) track.performers = [...new Set(performers)];
+  }
+}
+
+/** An artist's genres come from an editor, else from `--artists`, else from its tracks in `--tracks`. */
+function assignGenres(
+  rosters: Identities["rosters"],
+  mentions: Mention[],
+  corrections: readonly Correction[],
+): Membership[] {
+  for (const { artists, details } of mentions.filter(isCatalogued)) {
+    const artist = artists?.[0].draft.survivor;
+    const genres = new Set([...(artist?.details?.genres ?? []), ...(details?.genres ?? [])]);
+    artist?.addDetails(details);
+    if (artist?.details && genres.size > 0) artist.details.genres = [...genres];
+  }
+  const trackGenres = new Map<Draft, string[][]>();
+  for (const { performers, details } of rosters.Track.survivors()) {
+    if (performers && details?.genres) cached(trackGenres, performers[0], () => []).push(details.genres);
+  }
+  for (const [artist, lists] of trackGenres) artist.addDetails({ genres: genresByVote(lists) });
+
+  const primary = new Map<Draft, Draft>();
+  for (const artist of rosters.Artist.survivors().filter(({ inBuild }) => inBuild)) {
+    const name = artist.details?.genres?.[0];
+    if (name) primary.set(artist, rosters.Genre.spell(rosters.Genre.named(name), name, name, 1).draft);
+  }
+  for (const correction of corrections) {
+    const artist = correction.type === "genre" && rosters.Artist.find(correction.artistKey);
+    if (!artist) continue;
+    const { genreKey, genreName } = correction;
+    const genre = rosters.Genre.find(genreKey) ?? rosters.Genre.derive(genreKey, genreName, genreKey);
+    primary.set(artist, genre);
+    artist.details = {
+      ...artist.details,
+      genres: [...new Set([genre.name, ...(artist.details?.genres ?? [])])],
+    };
+  }
+  return [...primary].map(([artist, genre]) => [genre, artist]);
+}
+
+/** Turns every mention into the entity that it names, applies editors' corrections, and numbers the entities. */
+export function resolveIdentities(
+  { mentions, stations }: { mentions: Mention[]; stations: StationMention[] },
+  stored: Registry,
+  corrections: readonly Correction[],
+): Identities {
+  const rosters = Object.fromEntries(
+    KINDS.map((kind) => [kind, new Roster(kind, stored)]),
+  ) as Identities["rosters"];
+  const registry = new RegistryUpdate(stored);
+  const correct = (kind: Kind): void =>
+    rosters[kind].correct(corrections, (alias) => derivedKey(kind, alias));
+
+  resolveStations(rosters.Station, stations);
+  correct("Station");
+  const stationNames = new Set(stations.flatMap(({ id, name }) => [foldName(id), foldName(name)]));
+  const artists = new ArtistResolver(rosters.Artist, mentions, { stationNames, corrections });
+  registry.record(rosters.Artist);
+  new TrackResolver(rosters.Track, artists, registry).resolve(mentions, corrections);
+  correctPerformers(rosters, corrections);
+  markInBuild(mentions, stations);
+
+  const memberships = assignGenres(rosters, mentions, corrections);
+  for (const [station, names] of formatNames(stations)) {
+    for (const name of names)
+      memberships.push([rosters.Format.spell(rosters.Format.named(name), name, name, 1).draft, station]);
+  }
+  correct("Format");
+  correct("Genre");
+  const members = new Map<Draft, Set<Draft>>();
+  for (const [{ survivor: group }, member] of memberships.filter(([, { inBuild }]) => inBuild)) {
+    group.inBuild = true;
+    cached(members, group, () => new Set()).add(member);
+  }
+  for (const kind of KINDS) if (kind !== "Artist") registry.record(rosters[kind]);
+
+  const sorted = KINDS.flatMap((kind) => rosters[kind].survivors().sort((a, b) => (a.key < b.key ? -1 : 1)));
+  const entities = sorted.filter(({ inBuild }) => inBuild);
+  const drafts = entities.concat(sorted.filter(({ inBuild }) => !inBuild));
+  drafts.forEach((draft, index) => (draft.index = index));
+  return { rosters, drafts, entityCount: entities.length, members, registry: registry.entries };
+}

@@ -1,0 +1,126 @@
+import { cached } from "../../core/cached.js";
+import type { Correction } from "../../core/counts.js";
+import { CAUSE } from "../causes.js";
+import { derivedKey, foldName, identityOf, identityOfSlug, slugOf } from "../names.js";
+import { parseTitle, type Title } from "../titles.js";
+import type { ArtistResolver } from "./artists.js";
+import type { Mention } from "./mention.js";
+import { titleFault } from "./not-music.js";
+import type { RegistryUpdate } from "./registry.js";
+import type { Draft, Roster, Spelling } from "./roster.js";
+
+/** The tracks that one artist leads. */
+interface Discography {
+  /** What their derived keys begin with, now and in earlier builds. */
+  stem: string;
+  earlierStems: string[];
+  /** By the identity of the title. A tagged title that has an id is also listed in full, after `=`. */
+  tracks: Map<string, Draft>;
+}
+
+const stemOf = (artist: Draft): string => (artist.hasId ? derivedKey("Artist", artist.name) : artist.key);
+
+/** Decides which track each mention names. Without an id, a track is its lead artist and its title. */
+export class TrackResolver {
+  private readonly discographies = new Map<Draft, Discography>();
+  private readonly artistAliases: Map<string, string[]>;
+
+  constructor(
+    private readonly roster: Roster,
+    private readonly artists: ArtistResolver,
+    private readonly registry: RegistryUpdate,
+  ) {
+    this.artistAliases = registry.aliasesOf("Artist");
+  }
+
+  resolve(mentions: Mention[], corrections: readonly Correction[]): void {
+    const withId = mentions.filter(({ trackId, cause }) => trackId && !cause);
+    for (const mention of withId) if (mention.artists) mention.track = this.withId(mention, mention.artists);
+    for (const mention of withId.filter(({ artists }) => !artists)) {
+      const draft = this.roster.byKey.get(mention.trackId);
+      if (draft) mention.track = { draft, written: "", shown: "", weight: 0 };
+      else mention.cause = CAUSE.unknownTrack;
+    }
+    for (const mention of mentions.filter(({ trackId, cause }) => !trackId && !cause)) {
+      mention.cause = mention.artists ? titleFault(mention.title) : CAUSE.noArtist;
+      if (mention.artists && mention.title && !mention.cause)
+        mention.track = this.byName(mention, mention.artists);
+    }
+    for (const { track, details } of mentions) track?.draft.addDetails(details);
+    this.roster.correct(corrections, (alias, from) => derivedKey("Track", alias, from.performers?.[0].name));
+  }
+
+  private discography(artist: Draft): Discography {
+    return cached(this.discographies, artist, () => {
+      const stem = stemOf(artist);
+      const candidates = [
+        stem,
+        ...(this.artistAliases.get(artist.key) ?? []),
+        this.registry.stored.get(`Artist:${artist.key}`) ?? stem,
+        stemOf(artist.splitFrom ?? artist),
+      ];
+      const earlierStems = [...new Set(candidates)].filter((each) => this.registry.hadTracksUnder(each));
+      return { stem, earlierStems, tracks: new Map() };
+    });
+  }
+
+  private performersOf(credited: Spelling[], { guests }: Title): Draft[] {
+    const all = guests ? [...credited, ...this.artists.guests(guests)] : credited;
+    const drafts = all.map(({ draft }) => draft.survivor);
+    return drafts.length > 1 ? [...new Set(drafts)] : drafts;
+  }
+
+  private withId({ trackId, title: written, origin }: Mention, credited: Spelling[]): Spelling {
+    const draft = this.roster.withId(trackId);
+    const title = parseTitle(written);
+    draft.performers ??= this.performersOf(credited, title);
+    if (written) {
+      const { tracks, earlierStems } = this.discography(credited[0].draft.survivor);
+      const slug = slugOf(title.name);
+      const identity = identityOfSlug(slug);
+      if (!draft.song) Object.assign(draft, { name: written, song: songOf(title, identity) });
+      // Rows without an id go to the first id listed for their title, or rather to the first untagged one.
+      const rival = tracks.get(identity);
+      if (title.name !== written) cached(tracks, `=${foldName(written)}`, () => draft);
+      if (!rival || (title.name === written && tracks.get(`=${foldName(rival.name)}`) === rival)) {
+        tracks.set(identity, draft);
+      }
+      for (const stem of earlierStems) draft.alsoKnownBy(`${stem}/${slug}`);
+    }
+    return this.roster.spell(draft, written, written, origin === "catalogue" ? Number.MAX_SAFE_INTEGER : 0);
+  }
+
+  private byName({ title: written }: Mention, credited: Spelling[]): Spelling {
+    const title = parseTitle(written);
+    const performers = this.performersOf(credited, title);
+    const [lead, ...guests] = performers;
+    const { stem, earlierStems, tracks } = this.discography(lead);
+    const slug = slugOf(title.name);
+    const identity = identityOfSlug(slug);
+    const key = `${stem}/${slug}`;
+
+    let draft =
+      (title.name === written ? undefined : tracks.get(`=${foldName(written)}`)) ??
+      tracks.get(identity) ??
+      // The same artists in another order.
+      guests
+        .map((guest) => this.discography(guest).tracks.get(identity))
+        .find((track) => track?.performers?.includes(lead));
+    if (!draft) {
+      draft = this.roster.derive(key, title.name, lead.key);
+      Object.assign(draft, { performers, song: songOf(title, identity) });
+      this.registry.noteTracksUnder(stem);
+    }
+    tracks.set(identity, tracks.get(identity) ?? draft);
+    if (!draft.hasId) {
+      if (guests.length > 0) draft.performers = [...new Set([...(draft.performers ?? []), ...performers])];
+      draft.alsoKnownBy(key);
+    }
+    for (const earlier of earlierStems) draft.alsoKnownBy(`${earlier}/${slug}`);
+    return this.roster.spell(draft, written, title.name);
+  }
+}
+
+function songOf({ name, song }: Title, identity: string): string {
+  return song === name ? identity : identityOf(song);
+}

@@ -1,0 +1,228 @@
+import {
+  DOUBLE,
+  UINTEGER,
+  VARCHAR,
+  DuckDBScalarFunction,
+  type DuckDBType,
+  type DuckDBValue,
+} from "@duckdb/node-api";
+import { cached } from "../../core/cached.js";
+import { CAUSE } from "../causes.js";
+import { LATEST_TIME } from "../dates.js";
+import { CARD_COLUMNS, MENTION_COLUMNS } from "../identity/mention.js";
+import { ownerOf, type InputFile } from "../input-files.js";
+import { cellText, hasContent } from "../table.js";
+import { AMBIGUOUS_COUNT, readCount, readDecimal, readFlag } from "../values.js";
+import { sqlJoined, sqlText, type Workspace } from "../workspace.js";
+
+/** Spotify counts a stream as a play from 30 seconds on. */
+const SHORTEST_LISTEN_MS = 30_000;
+const LARGEST_COUNT = 2 ** 32 - 1;
+const ISO_IN_UTC = String.raw`\d{4}-\d\d-\d\d[ T]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|\+00(:00)?)?`;
+
+/** Lets SQL call the readers of dates and numbers. Only values that are not in the plainest form reach them. */
+export function registerReaders({ connection }: Workspace, files: InputFile[]): void {
+  const register = (name: string, parameterTypes: DuckDBType[], read: (row: DuckDBValue[]) => number): void =>
+    connection.registerScalarFunction(
+      DuckDBScalarFunction.create({
+        name,
+        parameterTypes,
+        returnType: DOUBLE,
+        mainFunction: (_, input, output) => {
+          input.visitRows((row, at) => output.setItem(at, row.includes(null) ? null : read(row)));
+          output.flush();
+        },
+      }),
+    );
+  register("read_count", [VARCHAR], ([text]) => readCount(text as string));
+  register("read_decimal", [VARCHAR], ([text]) => readDecimal(text as string));
+  register("read_flag", [VARCHAR], ([text]) => Number(readFlag(text as string)));
+  register("read_time", [VARCHAR, VARCHAR, UINTEGER], ([date, time, file]) =>
+    files[file as number].dates.read(date as string, time as string),
+  );
+}
+
+/** SQL for the cells of one file, by our column names. */
+class Cells {
+  constructor(private readonly file: InputFile) {}
+
+  has(column: string): boolean {
+    return column in this.file.matched;
+  }
+
+  text(column: string): string {
+    const at = this.file.matched[column];
+    return at === undefined ? "''" : cellText(this.file.layout, at);
+  }
+
+  isBlank(column: string): string {
+    return `coalesce(trim(${this.text(column)}), '') = ''`;
+  }
+
+  /** The column itself, if the file stores it in a type that matches. */
+  private typed(column: string, type: RegExp): string | undefined {
+    const at = this.file.matched[column] ?? -1;
+    return type.test(this.file.layout.types?.[at] ?? "") ? `c${at}` : undefined;
+  }
+
+  /** Three characters leave no room for a thousands separator, so DuckDB's own cast is safe for them. */
+  number(column: string, reader: "read_count" | "read_decimal"): string {
+    const text = this.text(column);
+    const typed = this.typed(column, /^(?:U?\w*INT(?:EGER)?|DOUBLE|FLOAT|DECIMAL.*)$/);
+    if (typed) return `CAST(${typed} AS DOUBLE)`;
+    return `coalesce(CASE WHEN strlen(${text}) <= 3 THEN TRY_CAST(${text} AS DOUBLE)
+      ELSE TRY_CAST(CASE WHEN NOT contains(${text}, '.') THEN ${text} END AS DOUBLE) END, ${reader}(${text}))`;
+  }
+
+  flag(column: string): string {
+    const text = this.typed(column, /^BOOLEAN$/) ?? this.text(column);
+    return `coalesce(CAST(TRY_CAST(${text} AS BOOLEAN) AS DOUBLE), read_flag(${this.text(column)}))`;
+  }
+
+  seconds(): string {
+    const typed = this.typed("played_at", /^(?:TIMESTAMP.*|DATE)$/);
+    if (typed && !this.has("time")) return `epoch(${typed})`;
+    const text = this.text("played_at");
+    const plain = this.has("time") ? ISO_IN_UTC : String.raw`${ISO_IN_UTC}|\d{4}-\d\d-\d\d`;
+    return `CASE WHEN strlen(${text}) = 10 AND TRY_CAST(${text} AS UINTEGER) >= 1e9 THEN CAST(${text} AS DOUBLE)
+      WHEN regexp_full_match(${text}, '${plain}') THEN epoch(TRY_CAST(${text} AS TIMESTAMP))
+      ELSE read_time(${text}, coalesce(${this.text("time")}, ''), file) END`;
+  }
+
+  joined(columns: string[]): string {
+    return sqlJoined(columns.map((column) => this.text(column)));
+  }
+}
+
+/** How one input's columns become a row's numbers. `checks` are the conditions that reject a row, in order. */
+interface RowPlan {
+  parent: string;
+  hits: string;
+  /** Days or starts. For spins, 0 leaves it to the station's logged days. */
+  exposure: string;
+  /** Tells apart plays of one track at one moment. */
+  player?: string;
+  needsDate: boolean;
+  counts: string[];
+  checks: [condition: string, cause: number][];
+}
+
+const notCount = (value: string): string =>
+  `NOT coalesce(${value} BETWEEN 0 AND ${LARGEST_COUNT} AND ${value} = floor(${value}), false)`;
+
+function spinPlan(cells: Cells): RowPlan {
+  const hasDays = cells.has("spins") && cells.has("days");
+  return {
+    parent: cells.joined(["station", "station_name", "format"]),
+    hits: cells.has("spins") ? cells.number("spins", "read_count") : "1",
+    exposure: hasDays ? cells.number("days", "read_decimal") : "0",
+    needsDate: !hasDays,
+    counts: ["spins"],
+    checks: hasDays
+      ? [[`NOT coalesce(exposure > 0 AND isfinite(exposure), false)`, CAUSE.badDays]]
+      : [["hits = 0", CAUSE.unplayed]],
+  };
+}
+
+function artistStationPlan(cells: Cells): RowPlan {
+  const plan = {
+    parent: sqlJoined(["''", cells.text("seed_artist_id"), cells.text("seed_artist")]),
+    player: cells.has("user") ? `hash(${cells.text("user")}) >> 32` : undefined,
+    needsDate: false,
+  };
+  if (!cells.has("starts")) {
+    const checks: RowPlan["checks"] = [["NOT coalesce(hits IN (0, 1), false)", CAUSE.badFlag]];
+    return { ...plan, hits: cells.flag("completed"), exposure: "1", counts: [], checks };
+  }
+  const completions = cells.has("completions") ? "completions" : "completed";
+  return {
+    ...plan,
+    hits: cells.number(completions, "read_count"),
+    exposure: cells.number("starts", "read_count"),
+    counts: ["starts", completions],
+    checks: [
+      [`${notCount("hits")} OR ${notCount("exposure")}`, CAUSE.badCount],
+      ["hits > exposure", CAUSE.excessCompletions],
+      ["exposure = 0", CAUSE.unplayed],
+    ],
+  };
+}
+
+function listenPlan(cells: Cells, file: InputFile): RowPlan {
+  const checks: RowPlan["checks"] = [["hits = 0", CAUSE.unplayed]];
+  if (cells.has("ms_played")) {
+    checks.push(
+      [
+        `${cells.isBlank("artist")} AND ${cells.isBlank("title")} AND ${cells.isBlank("track_id")}`,
+        CAUSE.podcast,
+      ],
+      [`${cells.number("ms_played", "read_count")} < ${SHORTEST_LISTEN_MS}`, CAUSE.skipped],
+    );
+  }
+  return {
+    parent: cells.has("user") ? `coalesce(${cells.text("user")}, '')` : sqlText(ownerOf(file.path)),
+    hits: cells.has("plays") ? cells.number("plays", "read_count") : "1",
+    exposure: "0",
+    needsDate: false,
+    counts: ["plays"],
+    checks,
+  };
+}
+
+/**
+ * SQL that gives every log the same shape: `file`, `parent` (station, seed or user), `item`, the card columns, `played` (0
+ * without a date), `hits`, `exposure`, `player` and `cause`. `scan` supplies the cells, `file` and `flaw`.
+ */
+export function rowSql(file: InputFile, scan: string, alsoSelect = ""): string {
+  const cells = new Cells(file);
+  const planOf =
+    file.input === "spins" ? spinPlan : file.input === "listens" ? listenPlan : artistStationPlan;
+  const plan = planOf(cells, file);
+  const textCounts = file.layout.types ? [] : plan.counts.filter((column) => cells.has(column));
+  const headerCells = Object.entries(file.report.columns).map(
+    ([ours, header]) => `${cells.text(ours)} = ${sqlText(header)}`,
+  );
+  const badDate = `NOT coalesce(seconds BETWEEN 1 AND ${LATEST_TIME}, false)`;
+  const checks: RowPlan["checks"] = [
+    [file.layout.types ? "false" : headerCells.join(" AND "), CAUSE.header],
+    ...textCounts.map((column): RowPlan["checks"][number] => [
+      `suffix(${cells.text(column)}, '.000') AND regexp_full_match(${cells.text(column)}, '${AMBIGUOUS_COUNT}')`,
+      CAUSE.ambiguousCount,
+    ]),
+    [
+      plan.needsDate ? badDate : `CASE WHEN ${badDate} THEN NOT ${cells.isBlank("played_at")} END`,
+      CAUSE.badDate,
+    ],
+    ...plan.checks,
+    [notCount("hits"), CAUSE.badCount],
+  ];
+  return `
+    SELECT file, ${plan.parent} AS parent, ${cells.joined(MENTION_COLUMNS)} AS item,
+      ${CARD_COLUMNS.map((column) => `nullif(${cells.text(column)}, '') AS ${column}`).join(", ")},
+      coalesce(TRY_CAST(floor(seconds) AS UINTEGER), 0) AS played,
+      coalesce(TRY_CAST(hits AS UINTEGER), 0) AS hits, coalesce(CAST(exposure AS DOUBLE), 0) AS exposure,
+      CAST(${plan.player ?? 0} AS UINTEGER) AS player,
+      CAST(CASE WHEN flaw > 0 THEN flaw ${checks.map(([when, cause]) => `WHEN ${when} THEN ${cause}`).join(" ")}
+        ELSE 0 END AS UINTEGER) AS cause ${alsoSelect}
+    FROM (
+      SELECT *, ${cells.has("played_at") ? cells.seconds() : "CAST(NULL AS DOUBLE)"} AS seconds,
+        ${plan.hits} AS hits, ${plan.exposure} AS exposure
+      FROM (${scan}) WHERE ${hasContent(file)}) AS cells`;
+}
+
+/** SQL for the rows of all of one input's files. Files of one layout are read in one scan. */
+export function logSql(files: InputFile[], oneThread: boolean): string {
+  const groups = new Map<string, InputFile[]>();
+  for (const file of files)
+    cached(groups, rowSql(file, file.layout.scan([], oneThread)), () => []).push(file);
+  const selects = [...groups.values()].map((group) => {
+    const scan = group[0].layout.scan(
+      group.map(({ layout }) => layout.path),
+      oneThread,
+    );
+    const ids = group.map(({ id }) => id);
+    const file = ids.length === 1 ? ids[0] : `[${ids.join(", ")}][CAST(file_index AS BIGINT) + 1]`;
+    return rowSql(group[0], `SELECT *, CAST(${file} AS UINTEGER) AS file FROM (${scan})`);
+  });
+  return selects.join(" UNION ALL ");
+}

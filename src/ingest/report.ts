@@ -1,0 +1,64 @@
+import type { Window } from "../core/counts.js";
+import type { IngestReport } from "../core/ingest-report.js";
+import { describeCause } from "./causes.js";
+import type { Draft } from "./identity/roster.js";
+import type { InputFile } from "./input-files.js";
+import { countText, filesText, sumTallies } from "./report-text.js";
+
+const MERGES_KEPT = 200;
+const ALIASES_KEPT = 20;
+
+function windowNotes(files: InputFile[], window: Window | null): string[] {
+  if (!window) return [];
+  const notes = [`The window runs from ${window.from} to ${window.to}.`];
+  const advice = "To use them, raise --lookback-days or change --as-of.";
+  const reports = files.map(({ report }) => report);
+  const lost = reports.filter(({ used, outsideWindow }) => used === 0 && outsideWindow > 0);
+  const totals = sumTallies(reports);
+  if (lost.length > 0) {
+    const { outsideWindow } = sumTallies(lost);
+    const subject = lost.length === 1 ? "1 file falls" : `${countText(lost.length)} files fall`;
+    notes.push(
+      `${subject} wholly outside the window, with ${countText(outsideWindow)} rows: ${filesText(lost)}. ${advice}`,
+    );
+  } else if (totals.outsideWindow > totals.used) {
+    notes.push(`Most rows fall outside the window. ${advice}`);
+  }
+  return notes;
+}
+
+export function buildReport(
+  files: InputFile[],
+  parts: {
+    window: Window | null;
+    merged: Draft[];
+    plays: Float64Array;
+    rejectsPath: string | null;
+    notes: string[];
+  },
+): IngestReport {
+  const causes = new Map<number, number>();
+  for (const [cause, rows] of files.flatMap(({ rejects }) => [...rejects]))
+    causes.set(cause, (causes.get(cause) ?? 0) + rows);
+  const merged = parts.merged
+    .filter(({ inBuild }) => inBuild)
+    .sort((a, b) => parts.plays[b.index] - parts.plays[a.index] || a.index - b.index);
+  const reports = files.map(({ report }) => report);
+  return {
+    files: reports,
+    totals: sumTallies(reports),
+    rejectCauses: [...causes]
+      .sort(([a, first], [b, second]) => second - first || a - b)
+      .map(([cause, rows]) => ({ cause: describeCause(cause).text, rows })),
+    rejectsPath: parts.rejectsPath,
+    mergeCount: merged.length,
+    merges: merged
+      .slice(0, MERGES_KEPT)
+      .map(({ kind, name, details }) => ({
+        kind,
+        name,
+        aliases: details?.aliases?.slice(0, ALIASES_KEPT) ?? [],
+      })),
+    notes: [...windowNotes(files, parts.window), ...parts.notes],
+  };
+}
