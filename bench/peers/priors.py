@@ -133,4 +133,5 @@ def run(fit, data):
 counts = np.fromfile(sys.argv[1], np.uint32).astype(np.int64).reshape(2, -1, 2, int(sys.argv[2]))
 data = {family: (half[:, 0].copy(), half[:, 1].copy()) for family, half in zip(("gamma", "beta"), counts)}
 ways = {"scipy.optimize per station": fit_each, "Newton on all stations at once": fit_together}
-print(json.dumps({name: min((run(fit, data) for _ in range(2)), key=lambda r: r["seconds"]) for name, fit in ways.items()}))
+runs = {name: [run(fit, data) for _ in range(int(sys.argv[3]))] for name, fit in ways.items()}
+print(json.dumps({name: min(tries, key=lambda result: result["seconds"]) for name, tries in runs.items()}))

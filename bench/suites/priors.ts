@@ -5,6 +5,7 @@ import { randomNormal, seededRandom, type Random } from "../../src/math/random.j
 import type { Suite } from "../suite.js";
 
 const STATIONS = 1000;
+const RUNS = 5;
 const TARGET = 5;
 const AGREEMENT = 1e-4;
 
@@ -46,16 +47,16 @@ function estimateAll(counts: Uint32Array, tracks: number): { seconds: number; st
   return { seconds: (performance.now() - started) / 1000, stations };
 }
 
-/** One thread each, the better of two runs. The results must agree, so that both sides did the same work. */
+/** One thread each, the best of five runs. The results must agree, so that both sides did the same work. */
 export const run: Suite = async ({ scale, cache, python }) => {
   const tracks = scale === "paper" ? 5000 : 1000;
   const counts = simulateCounts(tracks, seededRandom(1));
   const path = join(cache, "priors.u32");
   writeFileSync(path, counts);
-  const [ours] = [estimateAll(counts, tracks), estimateAll(counts, tracks)].sort(
+  const [ours] = Array.from({ length: RUNS }, () => estimateAll(counts, tracks)).sort(
     (a, b) => a.seconds - b.seconds,
   );
-  const peers = await python<PeerRuns>("priors.py", path, String(tracks));
+  const peers = await python<PeerRuns>("priors.py", path, String(tracks), String(RUNS));
   return Object.entries(peers).map(([name, { seconds, stations }]) => {
     ours.stations.forEach(({ prior, threshold }, at) => {
       const figures = [prior.alpha, prior.beta, threshold];

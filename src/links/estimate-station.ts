@@ -1,5 +1,4 @@
 import { HorotoneError } from "../core/errors.js";
-import { Outcome } from "../core/links.js";
 import { linkSettings, type LinkSettings } from "../core/settings/links.js";
 import { betaBinomial, gammaPoisson, type ConjugateModel, type Observations } from "./models.js";
 import { fitPrior, type Prior } from "./priors.js";
@@ -14,8 +13,8 @@ export interface StationEstimate extends Threshold {
   prior: Prior;
   /** A score per track: the `scoreQuantile` of its posterior. */
   scores: Float64Array;
-  /** Positions of the tracks that pass the threshold. */
-  linked: number[];
+  /** A flag per track: 1 if it passes the threshold, else 0. */
+  linked: Uint8Array;
 }
 
 function checkCounts(model: ConjugateModel, { hits, exposure }: Observations): void {
@@ -46,8 +45,6 @@ export function estimateStation(
   checkCounts(model, counts);
   const prior = fitPrior(model, counts, settings);
   const scores = scoreTracks(model, prior, counts, settings.scoreQuantile);
-  const { outcomes, ...threshold } = judge(scores, settings.trackPercentile, settings.keepTies);
-  const linked: number[] = [];
-  for (let at = 0; at < outcomes.length; at++) if (outcomes[at] === Outcome.linked) linked.push(at);
-  return { prior, scores, ...threshold, linked };
+  const { threshold, tiesKept, outcomes } = judge(scores, settings.trackPercentile, settings.keepTies);
+  return { prior, scores, threshold, tiesKept, linked: outcomes };
 }

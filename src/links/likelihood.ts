@@ -15,7 +15,10 @@ export type Likelihood = (prior: Belief) => Surface;
 /** Counts repeat, so each term of a likelihood is computed once for each distinct value. */
 interface Histogram {
   values: number[];
+  /** How often each value occurs. */
   weights: number[];
+  /** For each value, the sum of a second, paired sample, if one was given. */
+  totals: number[];
 }
 
 interface Curve {
@@ -28,25 +31,33 @@ interface Curve {
 const STIRLING_FROM = 10;
 /** Whole numbers below this are grouped. Others are rare, and stand alone. */
 const DENSE_LIMIT = 1 << 16;
-const slotOfValue = new Int32Array(DENSE_LIMIT).fill(-1);
+const weightOfValue = new Uint32Array(DENSE_LIMIT);
+const totalOfValue = new Float64Array(DENSE_LIMIT);
 
-function histogram(sample: ArrayLike<number>, sampleWeights?: ArrayLike<number>): Histogram {
-  const values: number[] = [];
-  const weights: number[] = [];
+function histogram(sample: ArrayLike<number>, paired?: ArrayLike<number>): Histogram {
+  const [values, weights, totals]: number[][] = [[], [], []];
+  let largest = 0;
   for (let at = 0; at < sample.length; at++) {
     const value = sample[at];
-    const weight = sampleWeights ? sampleWeights[at] : 1;
     const dense = value & (DENSE_LIMIT - 1);
-    if (dense === value && slotOfValue[dense] >= 0) {
-      weights[slotOfValue[dense]] += weight;
-      continue;
+    if (dense === value) {
+      weightOfValue[dense]++;
+      if (paired) totalOfValue[dense] += paired[at];
+      if (dense > largest) largest = dense;
+    } else {
+      values.push(value);
+      weights.push(1);
+      if (paired) totals.push(paired[at]);
     }
-    if (dense === value) slotOfValue[dense] = values.length;
-    values.push(value);
-    weights.push(weight);
   }
-  for (const value of values) slotOfValue[value & (DENSE_LIMIT - 1)] = -1;
-  return { values, weights };
+  for (let value = 0; value <= largest; value++) {
+    if (weightOfValue[value] === 0) continue;
+    values.push(value);
+    weights.push(weightOfValue[value]);
+    if (paired) totals.push(totalOfValue[value]);
+    weightOfValue[value] = totalOfValue[value] = 0;
+  }
+  return { values, weights, totals };
 }
 
 /** Adds weight · ln Γ(x), up to a constant, to a curve. One logarithm serves it and both derivatives (Stirling's series). */
@@ -80,36 +91,25 @@ function sumLogRising({ values, weights }: Histogram, x: number): Curve {
   return sum;
 }
 
-/** Σ weight · ln(x + value), as a function of x. */
-function sumLog({ values, weights }: Histogram, x: number): Curve {
-  const sum = { value: 0, slope: 0, bend: 0 };
-  for (let at = 0; at < values.length; at++) {
-    const shifted = x + values[at];
-    sum.value += weights[at] * Math.log(shifted);
-    sum.slope += weights[at] / shifted;
-    sum.bend -= weights[at] / (shifted * shifted);
-  }
-  return sum;
-}
-
 /** Σ ln Γ(α + n) − ln Γ(α) + α ln β − (α + n) ln(β + d). */
 export function negativeBinomialLikelihood({ hits, exposure }: Observations): Likelihood {
-  const count = hits.length;
-  const [spins, days, spinsByDays] = [histogram(hits), histogram(exposure), histogram(exposure, hits)];
+  const spins = histogram(hits);
+  const { values: days, weights: tracks, totals: spinsInDays } = histogram(exposure, hits);
   return ({ alpha, beta }) => {
     const rising = sumLogRising(spins, alpha);
-    const perTrack = sumLog(days, beta);
-    const perSpin = sumLog(spinsByDays, beta);
-    const logShare = count * Math.log(beta) - perTrack.value;
-    const dab = count / beta - perTrack.slope;
-    return {
-      value: rising.value + alpha * logShare - perSpin.value,
-      da: rising.slope + logShare,
-      db: alpha * dab - perSpin.slope,
-      daa: rising.bend,
-      dab,
-      dbb: -alpha * (count / (beta * beta) + perTrack.bend) - perSpin.bend,
-    };
+    const [logBeta, inverseBeta] = [Math.log(beta), 1 / beta];
+    const sum = { value: rising.value, da: rising.slope, db: 0, daa: rising.bend, dab: 0, dbb: 0 };
+    for (let at = 0; at < days.length; at++) {
+      const log = Math.log(beta + days[at]);
+      const inverse = 1 / (beta + days[at]);
+      const shape = alpha * tracks[at];
+      sum.value += shape * (logBeta - log) - spinsInDays[at] * log;
+      sum.da += tracks[at] * (logBeta - log);
+      sum.db += shape * (inverseBeta - inverse) - spinsInDays[at] * inverse;
+      sum.dab += tracks[at] * (inverseBeta - inverse);
+      sum.dbb += (shape + spinsInDays[at]) * inverse * inverse - shape * inverseBeta * inverseBeta;
+    }
+    return sum;
   };
 }
 

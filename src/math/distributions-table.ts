@@ -2,7 +2,7 @@ import { cached } from "../core/cached.js";
 import { solveBetaLogit, solveGammaQuantile } from "./distributions.js";
 
 /** Cells per unit of spread and of mean. The table covers spreads below `MAX_SPREAD`, which is shapes above about 1. */
-const CELLS = 24;
+const CELLS = 48;
 const MAX_SPREAD = 1.25;
 /** Each cell holds a cubic in both directions, through these Chebyshev points. */
 const NODES = [1, 3, 5, 7].map((odd) => (1 - Math.cos((odd * Math.PI) / 8)) / 2);
@@ -23,11 +23,11 @@ function polynomialThrough(values: number[]): number[] {
 }
 
 /**
- * Gamma and beta quantiles at one probability, some twenty times faster than solving for each.
+ * Gamma and beta quantiles at one probability, many times faster than solving for each.
  *
- * The logit of a Beta(a, b) quantile is ln(a/b) + s·z, with the spread s = √(1/a + 1/b). That z is a smooth function
- * of s and the mean a/(a + b), close to the normal quantile, so one small table serves every station. A gamma is the
- * limit in which the mean is 0. Cells are filled as they are first needed.
+ * The odds of a Beta(a, b) quantile are a/b times a factor. That factor is a smooth function of the spread
+ * √(1/a + 1/b) and the mean a/(a + b), so one small table serves every station. A gamma is the limit in which the
+ * mean is 0. Cells are filled as they are first needed.
  */
 export class Quantiles {
   private readonly cells = new Float64Array(MAX_SPREAD * CELLS * CELLS * CELL_SIZE).fill(NaN);
@@ -38,16 +38,17 @@ export class Quantiles {
   gamma(shape: number): number {
     const spread = Math.sqrt(1 / shape);
     if (spread >= MAX_SPREAD) return solveGammaQuantile(this.probability, shape);
-    return shape * Math.exp(spread * this.z(spread, 0));
+    return shape * this.factor(spread, 0);
   }
 
   beta(a: number, b: number): number {
     const spread = Math.sqrt((a + b) / (a * b));
     if (spread >= MAX_SPREAD) return 1 / (1 + Math.exp(-solveBetaLogit(this.probability, a, b)));
-    return a / (a + b * Math.exp(-spread * this.z(spread, a / (a + b))));
+    const scaled = a * this.factor(spread, a / (a + b));
+    return scaled / (scaled + b);
   }
 
-  private z(spread: number, mean: number): number {
+  private factor(spread: number, mean: number): number {
     const { cells } = this;
     const row = (spread * CELLS) | 0;
     const column = Math.min(CELLS - 1, (mean * CELLS) | 0);
@@ -55,11 +56,11 @@ export class Quantiles {
     if (Number.isNaN(cells[cell])) cells.set(this.fitCell(row, column), cell);
     const u = spread * CELLS - row;
     const v = mean * CELLS - column;
-    let z = 0;
+    let factor = 0;
     for (let at = cell + CELL_SIZE - 4; at >= cell; at -= 4) {
-      z = z * v + (cells[at] + u * (cells[at + 1] + u * (cells[at + 2] + u * cells[at + 3])));
+      factor = factor * v + (cells[at] + u * (cells[at + 1] + u * (cells[at + 2] + u * cells[at + 3])));
     }
-    return z;
+    return factor;
   }
 
   /** The coefficient of uⁱvʲ is at 4j + i. */
@@ -69,7 +70,7 @@ export class Quantiles {
         NODES.map((v) => {
           const [spread, mean] = [(row + u) / CELLS, (column + v) / CELLS];
           const [a, b] = [1 / (spread ** 2 * (1 - mean)), 1 / (spread ** 2 * mean)];
-          return (solveBetaLogit(this.probability, a, b) - Math.log(a / b)) / spread;
+          return (Math.exp(solveBetaLogit(this.probability, a, b)) * b) / a;
         }),
       ),
     );

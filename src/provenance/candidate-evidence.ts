@@ -4,7 +4,7 @@ import type { Entities } from "../core/entities.js";
 import { Outcome } from "../core/links.js";
 import { rowOf } from "../core/rows.js";
 import { modelOf, priorOf, type Belief, type ConjugateModel } from "../links/models.js";
-import { passes } from "../links/scores.js";
+import { passMark } from "../links/scores.js";
 import type { CandidateEvidence, CountedChild, Distribution, Shortfall } from "./explanation.js";
 import { moreHitsNeeded } from "./shortfall.js";
 import { scoreToBeat, standingOf } from "./standing.js";
@@ -71,7 +71,7 @@ function shortfallOf(
   const moreTracks = Math.floor(((bar.threshold - score) * tracks.length) / score) + 1;
   return {
     gap: Math.max(0, threshold - score),
-    moreHits: moreHitsNeeded(parts[0], evidence, (better) => passes(rest + better, bar)),
+    moreHits: moreHitsNeeded(parts[0], evidence, (better) => rest + better >= passMark(bar)),
     moreTracks: tracks.length > 0 && moreTracks < 2 ** 31 ? moreTracks : null,
   };
 }

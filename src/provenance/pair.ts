@@ -33,10 +33,17 @@ export interface Pair extends Sources {
 export type Finding = Pick<LinkExplanation, "outcome"> &
   Partial<Pick<LinkExplanation, "evidence" | "outsideWindow">> & { reason: string };
 
-export function endOf(graph: Graph, ref: EntityRef): End {
+/** A track that the build lacks may still have a name among the plays that the window left out. */
+function unknownLabel({ kind, key }: EntityRef, stations: StationEvidence[]): string {
+  const title = stations
+    .map(({ outsideWindow: left }) => left?.trackNames[left.trackKeys.indexOf(key)])
+    .find(Boolean);
+  return kind === "Track" && title ? `“${title}”` : `${kind} ${JSON.stringify(key)}`;
+}
+
+export function endOf(graph: Graph, ref: EntityRef, stations: StationEvidence[] = []): End {
   const entity = graph.find(ref);
-  if (entity === undefined)
-    return { ...ref, entity, members: [], label: `${ref.kind} ${JSON.stringify(ref.key)}` };
+  if (entity === undefined) return { ...ref, entity, members: [], label: unknownLabel(ref, stations) };
   const members = [entity, ...(graph.overlay.absorbed.get(entity) ?? [])].filter(
     (member) => member < graph.builtCount,
   );

@@ -94,3 +94,8 @@ export function makeCounts({ spins = [], completions = [], listens = [], formats
     report: { files: [], totals, rejectCauses: [], rejectsPath: null, mergeCount: 0, merges: [], notes: [] },
   };
 }
+
+/** A station that spins `Song i` by `Artist i` as often as `spins[i]` says, in 28 days. */
+export function rotation(station: string, spins: number[]): CountRow[] {
+  return spins.map((count, at) => [station, `Artist ${at}`, `Song ${at}`, count, 28]);
+}
