@@ -1,5 +1,5 @@
 import "reflect-metadata";
-import { lexicographicSortSchema, printSchema, type GraphQLSchema } from "graphql";
+import { isAbstractType, lexicographicSortSchema, printSchema, type GraphQLSchema } from "graphql";
 import { buildSchemaSync } from "type-graphql";
 import { authChecker } from "./auth-checker.js";
 import { buildResolvers } from "./builds/resolvers.js";
@@ -13,7 +13,7 @@ import { nodeResolvers } from "./relay/resolvers.js";
 import { spaceResolvers } from "./space/resolvers.js";
 
 export function createSchema(): GraphQLSchema {
-  return buildSchemaSync({
+  const schema = buildSchemaSync({
     resolvers: [
       ...entityResolvers,
       ...linkResolvers,
@@ -27,6 +27,11 @@ export function createSchema(): GraphQLSchema {
     orphanedTypes: Object.values(ENTITY_TYPES),
     authChecker,
   });
+  // type-graphql finds a value's type asynchronously, which graphql-jit cannot. Each class is named as its type is.
+  for (const type of Object.values(schema.getTypeMap()).filter(isAbstractType)) {
+    type.resolveType = (value: object) => value.constructor.name;
+  }
+  return schema;
 }
 
 /** The content of `schema.graphql`. */

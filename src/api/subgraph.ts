@@ -1,4 +1,11 @@
-import { assertObjectType, extendSchema, parse, printSchema, type GraphQLSchema } from "graphql";
+import {
+  assertObjectType,
+  assertUnionType,
+  extendSchema,
+  parse,
+  printSchema,
+  type GraphQLSchema,
+} from "graphql";
 import { z } from "zod";
 import { HorotoneError } from "../core/errors.js";
 import { KINDS } from "../core/kinds.js";
@@ -54,6 +61,6 @@ export function asSubgraph(schema: GraphQLSchema): GraphQLSchema {
   _entities.resolve = (_root, { representations }: Args, context: Context) =>
     representations.map((reference) => resolveReference(context, reference));
   _entities.extensions = { complexity: listCost<Args>(({ representations }) => representations.length) };
-  Object.assign(subgraph.getType("_Entity")!, { resolveType: (value: Entity) => value.kind });
+  assertUnionType(subgraph.getType("_Entity")).resolveType = (value: Entity) => value.kind;
   return subgraph;
 }

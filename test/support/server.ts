@@ -72,10 +72,16 @@ export function clientOf(url: string) {
   return { request, query };
 }
 
-/** A server in this process, on a free port, over the database as it stands. It closes `store` when it closes. */
+/** A server in this process, on a free port, over the database as it stands. It closes `store` when it closes,
+ * and compiles every query at once, as a busy server would have. */
 export async function startTestServer(settings: Partial<ApiConfig> = {}, opened?: Store) {
   const store = opened ?? (await openTestStore());
-  const config = configSchema.parse({ port: 0, home: settings.home ?? scratchFolder(), ...settings });
+  const config = configSchema.parse({
+    port: 0,
+    compileAfterRuns: 0,
+    home: settings.home ?? scratchFolder(),
+    ...settings,
+  });
   const logLines: Json[] = [];
   const server = await startServer(store, config, {
     log: { write: (line) => logLines.push(JSON.parse(line)) },

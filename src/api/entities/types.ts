@@ -22,7 +22,6 @@ export class Attribute {
 
 @InterfaceType({
   implements: Node,
-  resolveType: (value: Entity) => value.kind,
   description: "A format, station, genre, artist or track.",
 })
 export abstract class Entity implements Node {

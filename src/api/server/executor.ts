@@ -18,8 +18,6 @@ import type { Context } from "../context.js";
 import { isMasked, publicError, withCode } from "./errors.js";
 import { MAX_SELECTIONS, shapeProblem } from "./query-shape.js";
 
-/** Compiling takes as long as dozens of interpreted runs, so a query that comes only once or twice is not compiled. */
-const RUNS_BEFORE_COMPILING = 2;
 const MAX_COMPILED_QUERIES = 500;
 const COST_CACHE_CHARACTERS = 4_000_000;
 
@@ -59,7 +57,7 @@ export class Executor {
 
   constructor(
     private readonly schema: GraphQLSchema,
-    private readonly limits: ServerSettings,
+    private readonly settings: ServerSettings,
   ) {}
 
   async run(call: Operation): Promise<ExecutionResult> {
@@ -83,7 +81,7 @@ export class Executor {
   }
 
   private check(document: DocumentNode): ExecutionResult | null {
-    const message = shapeProblem(document, this.limits);
+    const message = shapeProblem(document, this.settings);
     if (message) return refusal("QUERY_TOO_COSTLY", [{ message }]);
     const errors = validate(this.schema, document);
     return errors.length > 0 ? refusal("GRAPHQL_VALIDATION_FAILED", errors) : null;
@@ -126,15 +124,16 @@ export class Executor {
       }
       this.costs.set(shape, cost);
     }
-    if (cost <= this.limits.maxQueryCost) return undefined;
-    const message = `The query costs ${cost}, and the limit is ${this.limits.maxQueryCost}. Ask for smaller pages or fewer fields.`;
+    if (cost <= this.settings.maxQueryCost) return undefined;
+    const message = `The query costs ${cost}, and the limit is ${this.settings.maxQueryCost}. Ask for smaller pages or fewer fields.`;
     return refusal("QUERY_TOO_COSTLY", [{ message }]);
   }
 
+  /** Compiling takes as long as dozens of interpreted runs, so it waits until a query has come again. */
   private plan(key: string, { document, request }: Operation): CompiledQuery | undefined {
     const plan = this.plans.get(key) ?? { runs: 0 };
     if (plan.runs === 0) this.plans.set(key, plan);
-    if (plan.runs++ === RUNS_BEFORE_COMPILING) {
+    if (plan.runs++ === this.settings.compileAfterRuns) {
       const compiled = compileQuery(this.schema, document, request.operationName);
       if (isCompiledQuery(compiled)) plan.compiled = compiled;
     }
@@ -147,7 +146,7 @@ export class Executor {
   }
 
   private withinTime(running: Promise<ExecutionResult>): Promise<ExecutionResult> {
-    const seconds = this.limits.maxRequestSeconds;
+    const seconds = this.settings.maxRequestSeconds;
     return new Promise((resolve, reject) => {
       const late = (): void =>
         resolve(refusal("QUERY_TOO_COSTLY", [{ message: `The query took more than ${seconds} s.` }]));

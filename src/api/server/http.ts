@@ -3,7 +3,12 @@ import type { IncomingMessage } from "node:http";
 import { fastifyApolloHandler } from "@as-integrations/fastify";
 import fastifyCors from "@fastify/cors";
 import fastifyRateLimit from "@fastify/rate-limit";
-import Fastify, { type FastifyBaseLogger, type FastifyError, type FastifyInstance } from "fastify";
+import Fastify, {
+  LogController,
+  type FastifyBaseLogger,
+  type FastifyError,
+  type FastifyInstance,
+} from "fastify";
 import type { GraphQLSchema } from "graphql";
 import type { Serving } from "../../app/serving.js";
 import type { ServerSettings } from "../../core/settings/server.js";
@@ -73,9 +78,8 @@ export async function createHttpServer(
   const { config, serving } = services;
   const app = Fastify({
     loggerInstance: logger,
-    disableRequestLogging: true,
+    logController: new LogController({ disableRequestLogging: true, requestIdLogLabel: "requestId" }),
     genReqId: requestId,
-    requestIdLogLabel: "requestId",
     bodyLimit: config.maxBodyBytes,
     requestTimeout: Math.ceil(config.maxRequestSeconds * 1000),
     trustProxy: config.trustedProxies.length > 0 && config.trustedProxies,

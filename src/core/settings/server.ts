@@ -23,6 +23,7 @@ export const serverSettings = z.object({
     .enum(["debug", "info", "warn", "error", "silent"])
     .default("info")
     .describe("Least level to log; requests are logged at info"),
+  compileAfterRuns: z.int().nonnegative().default(2).describe("Runs of a query before it is compiled"),
   maxBodyBytes: limit(1_048_576, "Largest request body"),
   maxQueryTokens: limit(10_000, "Most lexical tokens in a query"),
   maxQueryDepth: limit(20, "Deepest nesting of fields in a query"),
