@@ -10,6 +10,8 @@ export interface Target extends EntityRef {
   name: string;
   /** Keys that redirected to it when the rule was made. An older build knows it by one of these. */
   otherKeys: string[];
+  /** Its other spellings when the rule was made. One of them may be split off later. */
+  aliases?: string[];
 }
 
 /** Plays of a new track or artist on one live station or artist station. */

@@ -3,10 +3,11 @@ import { cached } from "../core/cached.js";
 import { Graph, type GraphData } from "../core/graph.js";
 import { emptyOverlay } from "../core/overlay.js";
 import { rowOf } from "../core/rows.js";
-import { ruleStatus, type Rule, type RuleAction, type Target } from "../core/rules.js";
+import { ruleStatus, type Rule, type RuleAction } from "../core/rules.js";
+import { covered, holders, locateSplits, type Split } from "./coverage.js";
 import { linkWithStrength } from "./link-score.js";
-import { addProvisional, parentsOfNew } from "./provisional.js";
-import { resolve, resolveEach, resolveParts } from "./targets.js";
+import { addProvisional, awaitsPlays, parentsOfNew } from "./provisional.js";
+import { resolve, resolveEach } from "./targets.js";
 
 /** The part of a build that rules are applied to. */
 export type RuleBase = GraphData & { build: Pick<Snapshot["build"], "createdAt"> };
@@ -88,7 +89,7 @@ function applyLinks(graph: Graph, action: RuleAction): void {
   if (action.type === "link") {
     const parent = resolve(graph, action.parent);
     if (parent !== undefined) addLink(graph, parent, entity, action.strength);
-  } else if (graph.provisional(entity)) {
+  } else if (awaitsPlays(graph, entity)) {
     for (const parent of parentsOfNew(graph, action)) addLink(graph, parent.entity, entity, parent.weight);
   }
 }
@@ -98,7 +99,7 @@ function applyGenres(graph: Graph, actions: readonly RuleAction[]): void {
   for (const action of actions) {
     if (action.type !== "genre" && action.type !== "add") continue;
     const artist = resolve(graph, action.entity);
-    if (artist === undefined || (action.type === "add" && !(action.genre && graph.provisional(artist))))
+    if (artist === undefined || (action.type === "add" && !(action.genre && awaitsPlays(graph, artist))))
       continue;
     chosen.set(artist, action.genre ? resolve(graph, action.genre) : undefined);
   }
@@ -120,19 +121,14 @@ function applyGenres(graph: Graph, actions: readonly RuleAction[]): void {
   }
 }
 
-/** What a block on this target keeps out: each part of it and, for an artist, every track that it performs on. */
-function covered(graph: Graph, target: Target): number[] {
-  const parts = resolveParts(graph, target);
-  return target.kind === "Artist" ? parts.concat(parts.flatMap((artist) => graph.tracksBy(artist))) : parts;
-}
-
-function applyBlock(graph: Graph, action: RuleAction): void {
+function applyBlock(graph: Graph, action: RuleAction, splits: readonly Split[]): void {
   const { blocked, blockedPairs } = graph.overlay;
-  if (action.type === "block") for (const entity of covered(graph, action.entity)) blocked.add(entity);
+  if (action.type === "block")
+    for (const entity of covered(graph, action.entity, splits)) blocked.add(entity);
   if (action.type !== "block-pair") return;
-  for (const parent of resolveParts(graph, action.parent)) {
+  for (const parent of holders(graph, action.parent, splits)) {
     const barred = cached(blockedPairs, parent, () => new Set());
-    for (const entity of covered(graph, action.entity)) barred.add(entity);
+    for (const entity of covered(graph, action.entity, splits)) barred.add(entity);
   }
 }
 
@@ -166,7 +162,9 @@ export function applyRules(base: RuleBase, rules: readonly Rule[], now: number):
   stage(applyNameOrCredit);
   stage(applyLinks);
   applyGenres(new Graph(base, overlay), actions);
-  stage(applyBlock);
+  const splitActions = rules.map(({ action }) => action).filter((action) => action.type === "split");
+  const splits = locateSplits(new Graph(base, overlay), splitActions);
+  stage((graph, action) => applyBlock(graph, action, splits));
   for (const merged of overlay.mergedInto.keys()) overlay.blocked.add(merged);
   stage(applyPin);
   return new Graph(base, overlay);

@@ -176,10 +176,20 @@ export class Drafter {
     const namesake = findNamesake(graph, entity, artists[0]);
     // A given id always wins, so it may stand beside a namesake.
     const existing = graph.find(entity) ?? (request.key === undefined ? namesake : undefined);
-    if (existing !== undefined) {
+    if (existing !== undefined && (graph.provisional(existing) || graph.plays(existing) > 0)) {
       const problem = `“${graph.name(existing)}” exists already, with the key ${JSON.stringify(graph.key(existing))}.`;
       throw new Refusal("CONFLICT", [request.key === undefined ? "name" : "key"], problem);
     }
-    return { type: "add", entity, artists, genre, firstPlays, details, matchByName: namesake === undefined };
+    // One that only a catalogue lists has no links yet, and gets them from this rule.
+    const target = existing === undefined ? entity : targetOf(graph, existing);
+    return {
+      type: "add",
+      entity: target,
+      artists,
+      genre,
+      firstPlays,
+      details,
+      matchByName: namesake === undefined,
+    };
   }
 }

@@ -94,9 +94,10 @@ function noteOnCreating({ before, after }: Comparison, action: RuleAction): stri
     case "genre":
       return before.count < after.count && "That genre is new, and is created.";
     case "add":
-      return after.isBlocked(entity)
-        ? "Its artist is blocked, so it is blocked too."
-        : "It is provisional, and can be recommended at once. The first build whose logs have it takes it over.";
+      if (after.isBlocked(entity)) return "A block covers it, so it will not be recommended.";
+      return after.provisional(entity)
+        ? "It is provisional, and can be recommended at once. The first build whose logs have it takes it over."
+        : "The catalogue lists it already, with no plays. It is now linked, and can be recommended at once.";
     default:
       return false;
   }
@@ -116,7 +117,7 @@ function noteOnUndoing({ after }: Comparison, action: RuleAction): string | fals
     case "split":
       return "If a build has made the split, the next build joins them again.";
     case "add":
-      return !after.provisional(entity) && "The logs have it by now, so it stays. Block it to keep it out.";
+      return !after.provisional(entity) && "The active build has it, so it stays. Block it to keep it out.";
     default:
       return false;
   }

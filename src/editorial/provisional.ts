@@ -72,6 +72,16 @@ export function parentsOfNew(graph: Graph, action: ActionOf<"add">): Anchor[] {
   return [...artists, ...stationsOf(graph, action)];
 }
 
+/** Whether the logs lack an entity: it is provisional, or only a catalogue lists it. */
+export function awaitsPlays(graph: Graph, entity: number): boolean {
+  return entity >= graph.builtCount || graph.plays(entity) === 0;
+}
+
+/** A performer that this build lacks becomes provisional, so that its credit and any block on it still hold. */
+function addMissingArtists(graph: Graph, artists: readonly Target[], anchors: readonly Anchor[]): void {
+  for (const artist of artists) if (resolve(graph, artist) === undefined) append(graph, artist, anchors);
+}
+
 /** The entity of the build, or of an earlier rule, that an addition turns out to be. */
 function takenOverBy(graph: Graph, { entity, artists, matchByName }: ActionOf<"add">): number | undefined {
   const byKey = graph.find(entity);
@@ -96,10 +106,7 @@ function addEntity(graph: Graph, action: ActionOf<"add">): void {
     entity,
     weight: (FIRST_PLAYS_PULL * weight) / Math.max(1, total),
   }));
-  // A performer that this build lacks becomes provisional too, so that its credit and any block on it still hold.
-  for (const artist of kind === "Track" ? action.artists : []) {
-    if (resolve(graph, artist) === undefined) append(graph, artist, anchors);
-  }
+  if (kind === "Track") addMissingArtists(graph, action.artists, anchors);
   const artists = resolveEach(graph, action.artists);
   anchors.push(...artists.map((entity) => ({ entity, weight: 1 })));
   anchors.push(
@@ -116,11 +123,13 @@ function addEntity(graph: Graph, action: ActionOf<"add">): void {
   });
 }
 
-/** Adds to the graph's overlay the entities that an action brings and the build lacks: a single, an artist or a genre. */
+/** Adds to the graph's overlay the tracks, artists and genres that an action names and the build lacks. */
 export function addProvisional(graph: Graph, action: RuleAction): void {
+  if (action.type !== "add" && action.type !== "genre" && action.type !== "performers") return;
   if (action.type === "add") addEntity(graph, action);
-  if ((action.type !== "add" && action.type !== "genre") || action.genre === null) return;
-  const artist = resolve(graph, action.entity);
-  if (artist === undefined || resolve(graph, action.genre) !== undefined) return;
-  append(graph, action.genre, [{ entity: artist, weight: 1 }]);
+  const entity = resolve(graph, action.entity);
+  if (entity === undefined) return;
+  const anchors = [{ entity, weight: 1 }];
+  if (action.type === "performers") addMissingArtists(graph, action.artists, anchors);
+  else if (action.genre && resolve(graph, action.genre) === undefined) append(graph, action.genre, anchors);
 }

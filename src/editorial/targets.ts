@@ -34,7 +34,13 @@ export function resolveEach(graph: Graph, targets: readonly Target[]): number[] 
 
 export function targetOf(graph: Graph, entity: number): Target {
   const otherKeys = (graph.overlay.absorbed.get(entity) ?? []).map((member) => graph.key(member));
-  return { kind: graph.kind(entity), key: graph.key(entity), name: graph.name(entity), otherKeys };
+  return {
+    kind: graph.kind(entity),
+    key: graph.key(entity),
+    name: graph.name(entity),
+    otherKeys,
+    aliases: graph.details(entity)?.aliases,
+  };
 }
 
 /** Every entity that an action names, the one that it is about first. */

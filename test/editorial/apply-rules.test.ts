@@ -53,6 +53,19 @@ describe("blocks", () => {
     expect(editor.on(smallBuild()).blocked).toEqual(["ann", "ann/one", "anne", "anne/two", "bob/duet"]);
   });
 
+  it("hold on both parts of a later split, and on the whole before it, but not on a part split off earlier", () => {
+    const parted = smallBuild({ entities: { "Artist:ann": [], "Artist:Ann!": [] } });
+    const blocksAfterSplit = (madeIn: typeof parted, key: RefText): string[][] => {
+      const editor = editing();
+      editor.add({ type: "split", entity: ann, alias: "Ann!" });
+      editing(madeIn, editor.rules).add({ type: "block", entity: ref(key) });
+      return [editor.on(parted).blocked, editor.on().blocked.slice(0, 1)];
+    };
+    expect(blocksAfterSplit(smallBuild(), "Artist:ann")).toEqual([["Ann!", "ann"], ["ann"]]);
+    expect(blocksAfterSplit(parted, "Artist:ann")).toEqual([["ann"], ["ann"]]);
+    expect(blocksAfterSplit(parted, "Artist:Ann!")).toEqual([["Ann!"], ["ann"]]);
+  });
+
   it("pass to the survivor of a merge, and return when it is undone", () => {
     const editor = editing();
     editor.add({ type: "block", entity: anne });
@@ -232,6 +245,14 @@ describe("a new single", () => {
     const later = smallBuild({ entities: { ...SKETCH.entities, "Track:ann/new-song": ["Artist:ann"] } });
     editing(later, editor.rules).add({ type: "block", entity: ref("Track:ann/new-song") });
     expect(editor.on().blocked).toEqual(["id-7"]);
+  });
+
+  it("is linked too where a catalogue lists it before any play", () => {
+    const listed = smallBuild({ entities: { "Artist:ann": [], "Track:ann/new-song": ["Artist:ann"] } });
+    listed.entities.plays.fill(0);
+    const editor = editing(listed);
+    editor.add(single);
+    expect(editor.on().parents("Track:ann/new-song")).toEqual([["ann", 1]]);
   });
 
   it("keeps its artist, and a block on that artist, in a build that lacks the artist", () => {

@@ -52,7 +52,7 @@ it("exports every type of rule so that an import makes the same rules", async ()
 
 it("exports no cell that a spreadsheet would run, and reads each back as it was", async () => {
   const text = fc
-    .string({ unit: fc.constantFrom(..."=+-@'\"\t ,;\n＝a1"), minLength: 1 })
+    .string({ unit: fc.constantFrom(..."=+-@'\"\t ,;\n＝a1".split("")), minLength: 1 })
     .map((cell) => cell.trim());
   const cells = [
     '=HYPERLINK("x")',

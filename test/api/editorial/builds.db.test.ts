@@ -1,0 +1,146 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, it } from "vitest";
+import { runBuild } from "../../../src/app/pipeline.js";
+import { noProgress } from "../../../src/core/progress.js";
+import { buildSettings } from "../../../src/core/settings/build.js";
+import { scratchFolder } from "../../support/cli.js";
+import { wipeDatabase } from "../../support/neo4j.js";
+import { startTestServer, type Json, type TestServer } from "../../support/server.js";
+import { edit, nodesOf } from "./editor.js";
+
+const SCENES = {
+  loud: ["Anvil", "Rivet", "Piston", "Pistons Live", "Möth"],
+  soft: ["Willow", "Fern", "Clover", "Meadow", "Moth"],
+};
+const HELD_OUT = "Anvil Song 1";
+
+let server: TestServer;
+
+/** Three stations for each scene, which spin three songs by each of its artists. */
+async function build({ withHeldOut = false } = {}): Promise<string> {
+  const spins = Object.entries(SCENES).flatMap(([scene, artists]) =>
+    [0, 1, 2].flatMap((station) =>
+      artists.flatMap((artist, at) =>
+        [1, 2, 3].map(
+          (song) =>
+            `${scene}${station},${artist},${artist} Song ${song},${5 + ((7 * at + 11 * song + 5 * station) % 13) ** 2},30`,
+        ),
+      ),
+    ),
+  );
+  const folder = scratchFolder();
+  const file = (name: string, lines: string[]): string[] => {
+    writeFileSync(join(folder, name), lines.join("\n"));
+    return [join(folder, name)];
+  };
+  const inputs = {
+    spins: file("spins.csv", [
+      "station,artist,title,spins,days",
+      ...spins.filter((row) => withHeldOut || !row.includes(HELD_OUT)),
+    ]),
+    artists: file("artists.csv", ["artist,genre", "Anvil,Metal", "Rivet,Metal", "Willow,Folk", "Fern,Folk"]),
+  };
+  const settings = buildSettings.parse({ threads: 1, keepBuilds: 10 });
+  const { id } = await runBuild(server.store, {
+    inputs,
+    sample: false,
+    settings,
+    workDirectory: folder,
+    force: true,
+    progress: noProgress,
+    onIngested: () => {},
+  });
+  await server.serving.settle();
+  return id;
+}
+
+async function rollBack(buildId: string): Promise<void> {
+  await server.store.activate(buildId);
+  await server.serving.settle();
+}
+
+const artist = async (name: string): Promise<Json> =>
+  (await server.query(`{ artist(name: "${name}") { id name plays aliases blocked genre { name } } }`)).artist;
+const byId = async (id: string): Promise<Json> =>
+  (
+    await server.query(
+      `{ entity(id: "${id}") { id plays blocked provisional ... on Track { artists { name } } } }`,
+    )
+  ).entity;
+
+beforeAll(async () => {
+  await wipeDatabase();
+  server = await startTestServer();
+  await build();
+});
+afterAll(() => server.close());
+
+it("recommends a new single at once, near its artist, until the logs take it over", async () => {
+  const { station } = await server.query(`{ station(name: "loud0") { id } }`);
+  const input = {
+    name: HELD_OUT,
+    artists: [(await artist("Anvil")).id],
+    firstPlays: [{ station: station.id, plays: 6 }],
+  };
+  const { entity } = await edit(server, "trackAdd", { input });
+  const expectAmongNeighbours = async (on: TestServer): Promise<number[]> => {
+    const { artist: anvil, entity: single } = await on.query(`{
+      artist(name: "Anvil") { nearest(kind: TRACK, first: 5) { edges { node { id } } } recommendedTracks(first: 10) { edges { node { id } } } }
+      entity(id: "${entity.id}") { provisional embedding } }`);
+    for (const list of [anvil.nearest, anvil.recommendedTracks])
+      expect(nodesOf(list)).toContainEqual({ id: entity.id });
+    expect(single.provisional).toBe(true);
+    return single.embedding;
+  };
+  const restarted = await startTestServer();
+  expect(await expectAmongNeighbours(restarted).finally(restarted.close)).toEqual(
+    await expectAmongNeighbours(server),
+  );
+
+  const without = await build();
+  await expectAmongNeighbours(server);
+  await build({ withHeldOut: true });
+  expect(await byId(entity.id)).toMatchObject({ id: entity.id, provisional: false });
+  await rollBack(without);
+  await expectAmongNeighbours(server);
+});
+
+it("carries merges, splits, genres and performers into the next build, and out again when they are undone", async () => {
+  const [piston, duplicate, moth, rivet, willow] = await Promise.all(
+    ["Piston", "Pistons Live", "Moth", "Rivet", "Willow"].map(artist),
+  );
+  const { track } = await server.query(`{ track(name: "Fern Song 1") { id } }`);
+  const { activeBuildId: original } = await server.store.state();
+  const changes = [
+    await edit(server, "entityMerge", { id: duplicate.id, into: piston.id }),
+    await edit(server, "entitySplit", { id: moth.id, alias: moth.aliases[0] }),
+    await edit(server, "artistGenreSet", { id: rivet.id, genre: "Industrial" }),
+    await edit(server, "trackPerformersSet", { id: track.id, artists: [willow.id] }),
+  ];
+  const facts = async (): Promise<unknown[]> => [
+    (await byId(duplicate.id)).id,
+    (await artist("Rivet")).genre.name,
+    (await byId(track.id)).artists,
+  ];
+  const corrected = [piston.id, "Industrial", [{ name: "Willow" }]];
+  expect(await facts()).toEqual(corrected);
+
+  const withChanges = await build();
+  expect(await facts()).toEqual(corrected);
+  expect(server.serving.current().snapshot.entities.names).toContain("Industrial");
+  expect((await byId(piston.id)).plays).toBe(piston.plays + duplicate.plays);
+  expect((await byId(moth.id)).plays).toBeLessThan(moth.plays);
+
+  const block = await edit(server, "entityBlock", { id: piston.id });
+  await edit(server, "ruleUndo", { id: changes[0].rule.id });
+  await rollBack(original!);
+  expect(await byId(duplicate.id)).toMatchObject({ id: duplicate.id, blocked: true });
+  await rollBack(withChanges);
+
+  for (const { rule } of [block, ...changes.slice(1)]) await edit(server, "ruleUndo", { id: rule.id });
+  expect(await facts()).toEqual([piston.id, "Metal", [{ name: "Fern" }]]);
+  await build();
+  expect(await facts()).toEqual([duplicate.id, "Metal", [{ name: "Fern" }]]);
+  expect([(await byId(piston.id)).plays, (await byId(moth.id)).plays]).toEqual([piston.plays, moth.plays]);
+});
