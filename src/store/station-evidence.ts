@@ -48,7 +48,8 @@ export interface EvidenceFrame extends Omit<BuildEvidence, "entities" | "listene
   weeklyEntries: number;
 }
 
-export function frameOf({ entities, listeners: _, ...evidence }: BuildEvidence): EvidenceFrame {
+export function frameOf(whole: BuildEvidence): EvidenceFrame {
+  const { entities, listeners: _listeners, ...evidence } = whole;
   const { candidates, weekly, artistSums, fits } = evidence.linkSet;
   const outsideWindow = new Map(evidence.outsideWindow);
   for (const parent of fits.keys()) outsideWindow.delete(refOf(entities, parent));

@@ -80,7 +80,9 @@ describe("the build lock", () => {
         .withBuildLock(() => gate.then(() => "held"))
         .catch(({ code }) => (++refused === 3 && open(), code)),
     );
-    expect((await Promise.all(claims)).sort()).toEqual([...Array(3).fill("BUILD_IN_PROGRESS"), "held"]);
+    expect((await Promise.all(claims)).filter((outcome) => outcome !== "BUILD_IN_PROGRESS")).toEqual([
+      "held",
+    ]);
   });
 
   it("waits for a holder on another machine until its lease lapses", async () => {

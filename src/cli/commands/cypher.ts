@@ -1,10 +1,10 @@
 import { pipeline } from "node:stream/promises";
-import { InvalidArgumentError, Option, type Command } from "commander";
+import { InvalidArgumentError, type Command } from "commander";
 import type { NamedQuery } from "../../store/analyst/named-queries.js";
 import { action } from "../action.js";
 
 interface Flags {
-  param?: string[];
+  param: string[];
   csv?: boolean;
   timeout: number;
   maxRows: number;
@@ -26,10 +26,11 @@ export function register(program: Command): void {
     .command("cypher")
     .description("Run a read-only Cypher query, or list the named ones")
     .argument("[query]", "Cypher, or the name of a query in cypher/analyst")
-    .addOption(
-      new Option("--param <name=value>", "Set a parameter; may be repeated").argParser<string[]>(
-        (assignment, earlier = []) => [...earlier, assignment],
-      ),
+    .option(
+      "--param <name=value>",
+      "Set a parameter; may be repeated",
+      (one, all: string[]) => [...all, one],
+      [],
     )
     .option("--csv", "Print the result as CSV")
     .option("--timeout <seconds>", "Stop a query that runs longer", positive, 60)
@@ -41,7 +42,7 @@ export function register(program: Command): void {
 
         const { runQuery } = await import("../../store/analyst/run-query.js");
         const { csvLines, jsonLines, tableLines } = await import("../../store/analyst/render.js");
-        const bound = bindQuery(query, flags.param ?? []);
+        const bound = bindQuery(query, flags.param);
         const limits = { timeoutSeconds: flags.timeout, maxRows: flags.maxRows };
         const table = await runQuery((await store()).database, bound, limits);
         // Line by line, since a large result does not fit in one string.
