@@ -36,3 +36,8 @@ export async function request<Data, Variables>(
   if (extensions?.code === "UNAUTHENTICATED" && token === readToken()) writeToken(null);
   throw new ApiError(extensions?.code ?? "INTERNAL_SERVER_ERROR", message);
 }
+
+/** A mutation's `userErrors`, as one error to show. */
+export function refusal(userErrors: readonly { message: string }[] = []): ApiError {
+  return new ApiError("BAD_USER_INPUT", userErrors.map(({ message }) => message).join(" "));
+}

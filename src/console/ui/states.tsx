@@ -54,7 +54,7 @@ export function Loaded<Data>({ query, children }: LoadedProps<Data>): ReactNode 
 
 interface PagedProps<Edge> {
   pages: Pages<Edge>;
-  empty: ReactNode;
+  empty?: ReactNode;
   children: (edges: Edge[]) => ReactNode;
 }
 
