@@ -1,5 +1,5 @@
 import type { Rows } from "../core/rows.js";
-import type { Tally } from "./tally.js";
+import type { Tally } from "../math/tally.js";
 
 export interface ScoredItems {
   items: Uint32Array;
@@ -10,8 +10,9 @@ export interface ScoredItems {
 export function sumByArtist(
   { parent, items, scores }: ScoredItems & { parent: number },
   performers: Rows,
-  tally: Tally<Float64Array>,
+  tally: Tally,
 ): ScoredItems {
+  tally.reset(performers.offsets.length);
   for (let at = 0; at < items.length; at++) {
     for (let credit = performers.offsets[items[at]]; credit < performers.offsets[items[at] + 1]; credit++) {
       const artist = performers.items[credit];
@@ -19,8 +20,7 @@ export function sumByArtist(
       if (artist !== parent) tally.add(artist, scores[at] || Number.MIN_VALUE);
     }
   }
-  const artists = tally.entities().toSorted();
-  const sums = new Float64Array(artists).map((artist) => tally.total(artist));
-  tally.clear();
+  const artists = tally.touched.slice(0, tally.size).sort();
+  const sums = new Float64Array(artists).map((artist) => tally.values[artist]);
   return { items: artists, scores: sums };
 }

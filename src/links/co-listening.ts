@@ -2,8 +2,8 @@ import { kindRange, type Entities } from "../core/entities.js";
 import type { Progress } from "../core/progress.js";
 import { rowOf, type Rows } from "../core/rows.js";
 import type { LinkSettings } from "../core/settings/links.js";
+import { Tally } from "../math/tally.js";
 import type { Station } from "./stations.js";
-import { Tally } from "./tally.js";
 
 /** Calls `visit` once for each artist that a listener played, directly or as a performer of a track. */
 type ArtistWalk = (listener: number, visit: (artist: number) => void) => void;
@@ -43,12 +43,7 @@ function audiences(walk: ArtistWalk, listenerCount: number, rowCount: number): R
   return { offsets, items };
 }
 
-function tallyTracks(
-  tally: Tally<Uint32Array>,
-  listeners: Rows,
-  audience: Uint32Array,
-  firstTrack: number,
-): void {
+function tallyTracks(tally: Tally, listeners: Rows, audience: Uint32Array, firstTrack: number): void {
   const { offsets, items } = listeners;
   for (const listener of audience) {
     for (let at = offsets[listener], end = offsets[listener + 1]; at < end; at++) {
@@ -58,17 +53,17 @@ function tallyTracks(
 }
 
 /** The `limit` entities with the largest totals, ascending. Of those tied at the cut, the first seen stay. */
-function mostShared(tally: Tally<Uint32Array>, trials: number, limit: number): Uint32Array {
-  const seen = tally.entities();
+function mostShared(tally: Tally, trials: number, limit: number): Uint32Array {
+  const seen = tally.touched.subarray(0, tally.size);
   if (seen.length <= limit) return seen.toSorted();
   const withTotal = new Uint32Array(trials + 1);
-  for (let at = 0; at < seen.length; at++) withTotal[tally.total(seen[at])]++;
+  for (let at = 0; at < seen.length; at++) withTotal[tally.values[seen[at]]]++;
   let cut = trials;
   let roomAtCut = limit;
   while (withTotal[cut] < roomAtCut) roomAtCut -= withTotal[cut--];
   const kept = new Uint32Array(limit);
   for (let at = 0, filled = 0; filled < limit; at++) {
-    const total = tally.total(seen[at]);
+    const total = tally.values[seen[at]];
     if (total > cut || (total === cut && roomAtCut-- > 0)) kept[filled++] = seen[at];
   }
   return kept.sort();
@@ -92,7 +87,7 @@ export function coListeningStations(
   const hasTitles = Uint8Array.from(listeners.offsets.subarray(1), (end) =>
     Number(listeners.items[end - 1] >= firstTrack),
   );
-  const tally = new Tally(new Uint32Array(entities.keys.length));
+  const tally = new Tally();
   const stations: Station[] = [];
   for (let seed = artists.start; seed < artists.end; seed++) {
     progress("Counting co-listening", seed - artists.start + 1, artists.end - artists.start);
@@ -103,11 +98,11 @@ export function coListeningStations(
     const trials = byTrack ? titled.length : everyone.length;
     if (trials < settings.minSeedListeners) continue;
 
+    tally.reset(entities.keys.length);
     if (byTrack) tallyTracks(tally, listeners, titled, firstTrack);
     else for (const listener of everyone) walk(listener, (artist) => artist !== seed && tally.add(artist, 1));
     const items = mostShared(tally, trials, settings.maxSeedCandidates);
-    const hits = items.map((item) => tally.total(item));
-    tally.clear();
+    const hits = items.map((item) => tally.values[item]);
     const exposure = new Float64Array(items.length).fill(trials);
     if (items.length > 0)
       stations.push({ parent: seed, source: byTrack ? "listens" : "artist-listens", items, hits, exposure });

@@ -3,6 +3,7 @@ import { Outcome, type JudgedRows, type LinkSet, type StationFit } from "../core
 import { noProgress, type Progress } from "../core/progress.js";
 import type { Rows } from "../core/rows.js";
 import type { LinkSettings } from "../core/settings/links.js";
+import { Tally } from "../math/tally.js";
 import { sumByArtist } from "./artist-sums.js";
 import { coListeningStations } from "./co-listening.js";
 import { modelOf } from "./models.js";
@@ -11,7 +12,6 @@ import { prune } from "./prune.js";
 import { requireLinks } from "./require-links.js";
 import { judge, scoreTracks } from "./scores.js";
 import { loggedStations, type Station } from "./stations.js";
-import { Tally } from "./tally.js";
 
 export type LinkInputs = Pick<Counts, "entities" | "catalogue" | "stations" | "weekly" | "listeners">;
 
@@ -95,7 +95,7 @@ export function estimateLinks(
   const fits = new Map<number, StationFit>();
   const childRows: JudgedRow[] = [];
   const artistRows: JudgedRow[] = [];
-  const tally = new Tally(new Float64Array(entityCount));
+  const tally = new Tally();
   stations.forEach((station, at) => {
     const { parent, source, items } = station;
     const ofArtists = source === "artist-listens";

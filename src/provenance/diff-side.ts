@@ -8,7 +8,7 @@ import { sumByArtist } from "../links/artist-sums.js";
 import { modelOf, priorOf } from "../links/models.js";
 import { judgedTables } from "../links/prune.js";
 import { scoreTracks } from "../links/scores.js";
-import { Tally } from "../links/tally.js";
+import { Tally } from "../math/tally.js";
 import type { CandidateState, NamedRef } from "./link-change.js";
 
 export type ComparedBuild = Pick<BuildEvidence, "entities" | "linkSet"> & {
@@ -26,7 +26,7 @@ export interface Located {
 export class DiffSide {
   private readonly members: Rows;
   private readonly refs = new Map<number, NamedRef>();
-  private readonly tally: Tally<Float64Array>;
+  private readonly tally = new Tally();
 
   constructor(
     readonly build: ComparedBuild,
@@ -35,7 +35,6 @@ export class DiffSide {
   ) {
     const offsets = Uint32Array.from({ length: identities.length + 1 }, (_, entity) => entity);
     this.members = transpose({ offsets, items: identities }, identityCount);
-    this.tally = new Tally(new Float64Array(identities.length));
   }
 
   /** The links from one identity, by the identity of the child. */
