@@ -7,13 +7,18 @@
 // and likewise at u.
 import { gapOf, lineApart, lineNorm, mobiusFactor, pointAt, rimScale, safeGap } from "./lib/ball";
 import {
-  BATCH, BATCH_STEPS, COPIES, GRADIENT, LIST_BYTES, MIN_RIM_GAP, MOBILITY, MOVERS, POINT_BYTES, SHARPNESS, TRIPLET_ODDS, WORK, NEGLIGIBLE_SLOPE
+  BATCH, BATCH_STEPS, COPIES, GRADIENT, LIST_BYTES, MIN_RIM_GAP, MOBILITY, MOVERS, POINT_BYTES, POINTS, SHARPNESS, TRIPLET_ODDS, WORK, NEGLIGIBLE_SLOPE
 } from "./lib/job";
 import { clamp, mulAdd, square, sumAll, sumEach } from "./lib/lanes";
-import { ANCHOR, drawBatch, stepBytes, TARGET } from "./lib/sampling";
+import { ANCHOR, batchLot, drawBatch, stepBytes, TARGET } from "./lib/sampling";
 
 /** The largest |w|: no point moves farther than about 1 in a step. */
 const MAX_MOVE: f32 = 0.5;
+/**
+ * A point of less mobility than this rests in a matching share of the batches. Hubs need only a fraction of their
+ * updates, and each one costs every other thread a cache miss.
+ */
+const RESTLESS_MOBILITY: f32 = 0.3;
 /** Keeps coincident points from dividing by zero. */
 const MIN_SINH: f32 = 1e-6;
 /** Odds are held between this and its inverse, which keeps the softmax within single precision at any sharpness. */
@@ -24,7 +29,7 @@ const APART: usize = 0; // s
 const GAP: usize = 16; // b
 const SINH: usize = 32;
 const SLOPE: usize = 48; // exp d at first; then the slope of the loss in d, up to a factor
-const POINT: usize = 64;
+const POINT: usize = 64; // its number at first; then where to write it, which is `GRADIENT` if it rests
 const AWAY: usize = 80; // v gains AWAY · (v − u) + OUT · v, and the anchor's w gains PULL · (v − u)
 const OUT: usize = 96;
 const PULL: usize = 112;
@@ -115,13 +120,13 @@ function mobilities(four: usize): v128 {
 }
 
 /** Works out how four candidates move, given the rate times each one's slope. Returns each one's `PULL`. */
-function planMoves(work: usize, a: v128, pull: v128, leastGap: v128): v128 {
+function planMoves(work: usize, a: v128, pull: v128, mobility: v128, leastGap: v128): v128 {
   const one = f32x4.splat(1);
   const s = v128.load(work, APART);
   const gap = v128.load(work, GAP);
   const b = safeGap(gap);
   const sinh = f32x4.pmax(v128.load(work, SINH), f32x4.splat(MIN_SINH));
-  const length = clamp(f32x4.mul(pull, mobilities(work + POINT)), f32x4.splat(2 * MAX_MOVE));
+  const length = clamp(f32x4.mul(pull, mobility), f32x4.splat(2 * MAX_MOVE));
   const move = f32x4.mul(length, f32x4.splat(0.5));
   // w = m((v − u) + (s / b) v), and v·(v − u) = (a − b + s) / 2.
   const m = f32x4.div(f32x4.neg(length), f32x4.mul(a, sinh));
@@ -165,7 +170,7 @@ function moveCandidates(u: usize, end: usize, radial: v128): void {
       const candidate = load<u32>(listed);
       const lane = WORK + (candidate >> 2) * WORK_BYTES + ((candidate & 3) << 2);
       const v = copyOf(candidate) + at;
-      const to = pointAt(load<u32>(lane, POINT)) + at;
+      const to = load<u32>(lane, POINT) + at;
       const away = v128.load32_splat(lane, AWAY);
       const out = v128.load32_splat(lane, OUT);
       const pull = v128.load32_splat(lane, PULL);
@@ -203,7 +208,7 @@ function moveAnchor(to: usize, u: usize, gap: v128, mobility: v128, leastGap: v1
   }
 }
 
-function learn(step: usize, rate: v128, leastGap: v128): void {
+function learn(step: usize, rate: v128, restBelow: v128, leastGap: v128): void {
   copyPoints(step);
   const u = COPIES;
   const gap = gapOf(u);
@@ -217,7 +222,11 @@ function learn(step: usize, rate: v128, leastGap: v128): void {
     const matters = f32x4.gt(f32x4.abs(slopes), f32x4.splat(NEGLIGIBLE_SLOPE));
     const lanes = i32x4.bitmask(matters);
     if (lanes == 0) continue;
-    const pulls = planMoves(work, a, f32x4.mul(v128.and(slopes, matters), rate), leastGap);
+    const mobility = mobilities(work + POINT);
+    
+    const pulls = planMoves(work, a, f32x4.mul(v128.and(slopes, matters), rate), mobility, leastGap);
+    const home = i32x4.add(i32x4.mul(v128.load(work, POINT), i32x4.splat(POINT_BYTES)), i32x4.splat(POINTS));
+    v128.store(work, v128.bitselect(home, i32x4.splat(GRADIENT), f32x4.gt(mobility, restBelow)), POINT);
     radial = f32x4.sub(radial, f32x4.mul(pulls, v128.load(work, APART)));
     movers = listIf(lanes & 1, movers, first);
     movers = listIf((lanes >> 1) & 1, movers, first + 1);
@@ -226,7 +235,8 @@ function learn(step: usize, rate: v128, leastGap: v128): void {
   }
   if (movers == MOVERS) return;
   moveCandidates(u, movers, f32x4.div(sumAll(radial), a));
-  moveAnchor(pointAt(load<u32>(step, ANCHOR)), u, gap, v128.load32_splat(mobilityAt(step + ANCHOR)), leastGap);
+  const mobility = v128.load32_splat(mobilityAt(step + ANCHOR));
+  if (v128.any_true(f32x4.gt(mobility, restBelow))) moveAnchor(pointAt(load<u32>(step, ANCHOR)), u, gap, mobility, leastGap);
 }
 
 /**
@@ -239,6 +249,7 @@ export function train(firstStep: f64, steps: u32, rate: f32, nearby: u32, leastG
   for (let done: u32 = 0; done < steps; done += BATCH_STEPS) {
     const end = BATCH + min(steps - done, BATCH_STEPS) * stepBytes();
     drawBatch(end, u64(firstStep) + done, nearby);
-    for (let step = BATCH; step < end; step += stepBytes()) learn(step, rates, gaps);
+    const restBelow = f32x4.splat(RESTLESS_MOBILITY * batchLot(u64(firstStep) + done));
+    for (let step = BATCH; step < end; step += stepBytes()) learn(step, rates, restBelow, gaps);
   }
 }

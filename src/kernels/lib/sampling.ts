@@ -30,6 +30,11 @@ function randomBelow(counter: u64, limit: u32): u32 {
   return u32((randomBits(counter) * u64(limit)) >> 32);
 }
 
+/** A number from 0 up to 1 for the batch that begins at a step. */
+export function batchLot(firstStep: u64): f32 {
+  return f32(randomBelow(firstStep * GOLDEN, 1 << 24)) / f32(1 << 24);
+}
+
 /** Takes the links in turn, each giving way to its alias at the odds that make draws follow the weights. */
 function drawLinks(end: usize, firstStep: u64, counter: u64): void {
   let slot = u32(firstStep % u64(LINK_COUNT));
@@ -80,11 +85,11 @@ function holds(row: usize, length: u32, point: u32): bool {
 }
 
 /**
- * Where a negative's draw stands in the run's one stream of them, relative to its step. The offsets overlap, so eight
- * steps in quick succession meet the same point: each draw is still even, but seven in eight find it in the cache.
+ * Where a negative's draw stands in the run's one stream of them, relative to its step. The offsets overlap, so up to 16
+ * steps in quick succession meet the same point: each draw is still even, but all after the first find it in the cache.
  */
 function streamOffset(negative: u32): u64 {
-  return u64((negative & 7) << 3) * GOLDEN + u64(negative >> 3) * (GOLDEN << 44);
+  return u64((negative & 15) << 2) * GOLDEN + u64(negative >> 4) * (GOLDEN << 44);
 }
 
 /**
@@ -96,7 +101,7 @@ function drawFromPools(end: usize, nearby: u32, counter: u64): void {
     const start = load<u32>(load<u32>(step, POOL));
     const size = load<u32>(load<u32>(step, POOL), 4);
     const anchor = load<u32>(step, ANCHOR);
-    const offset = TARGET_OFFSETS + (anchor << 2);
+    const offset = TARGET_OFFSETS + (SPARE_LINKED ? anchor << 2 : 0);
     const spared = TARGETS + (load<u32>(offset) << 2);
     const sparedCount = SPARE_LINKED ? load<u32>(offset, 4) - load<u32>(offset) : 0;
     for (let negative: u32 = 0; negative < NEGATIVES; negative++) {
@@ -113,8 +118,16 @@ function drawFromPools(end: usize, nearby: u32, counter: u64): void {
   }
 }
 
-/** WebAssembly has no prefetch, so this reads a word of every point. Storing the result keeps the reads. */
-function prefetch(end: usize): void {
+// WebAssembly has no prefetch, so these read a word of what comes next. Storing the result keeps the reads.
+
+function prefetchRows(end: usize): void {
+  for (let step = BATCH; step < end; step += stepBytes()) {
+    const row = TARGETS + (load<u32>(TARGET_OFFSETS + (load<u32>(step, ANCHOR) << 2)) << 2);
+    store<u32>(step, load<u32>(row) ^ load<u32>(row, 4 * (SHORT_ROW - 1)), PREFETCHED);
+  }
+}
+
+function prefetchPoints(end: usize): void {
   for (let step = BATCH; step < end; step += stepBytes()) {
     let seen = load<u32>(POINTS + load<u32>(step, ANCHOR) * POINT_BYTES);
     for (let four = step + TARGET, last = four + LIST_BYTES; four < last; four += 16) {
@@ -129,7 +142,8 @@ function prefetch(end: usize): void {
 export function drawBatch(end: usize, firstStep: u64, nearby: u32): void {
   const counter = (u64(SEED) << 32) + firstStep * GOLDEN;
   drawLinks(end, firstStep, counter);
+  if (SPARE_LINKED) prefetchRows(end);
   drawNearby(end, nearby, counter + NEXT_PASS);
   drawFromPools(end, nearby, counter - NEXT_PASS);
-  prefetch(end);
+  prefetchPoints(end);
 }
