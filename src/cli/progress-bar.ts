@@ -1,33 +1,46 @@
 import { Presets, SingleBar } from "cli-progress";
 import type { Progress } from "../core/progress.js";
 
-const LOG_LINE_INTERVAL_MS = 5000;
+const LOG_LINE_INTERVAL_MS = 10_000;
 
-/** Draws a bar per stage on stderr. Where stderr is not a terminal, it prints a line every few seconds. */
-export function progressBar(): { progress: Progress; stop: () => void } {
-  let current: { stage: string; bar: SingleBar } | undefined;
+export interface ProgressDisplay {
+  progress: Progress;
+  stop: () => void;
+}
+
+function bars(): ProgressDisplay {
+  const bar = new SingleBar(
+    { format: "{stage} {bar} {percentage}%", barsize: 30, stream: process.stderr },
+    Presets.shades_classic,
+  );
+  let current: string | undefined;
   const stop = (): void => {
-    current?.bar.stop();
+    bar.stop();
     current = undefined;
   };
   const progress: Progress = (stage, done, total) => {
-    if (current?.stage !== stage) {
+    if (stage !== current) {
       stop();
-      const bar = new SingleBar(
-        {
-          format: `${stage.padEnd(24)} {bar} {percentage}% {duration_formatted}`,
-          barsize: 30,
-          stream: process.stderr,
-          noTTYOutput: true,
-          notTTYSchedule: LOG_LINE_INTERVAL_MS,
-        },
-        Presets.shades_classic,
-      );
-      current = { stage, bar };
-      bar.start(total, done);
+      bar.start(total, done, { stage: (current = stage).padEnd(24) });
     }
-    current.bar.setTotal(total);
-    current.bar.update(done);
+    bar.setTotal(total);
+    bar.update(done);
   };
   return { progress, stop };
+}
+
+function logLines(): ProgressDisplay {
+  let last = { stage: "", at: 0 };
+  const progress: Progress = (stage, done, total) => {
+    const continuing = stage === last.stage;
+    if (continuing && Date.now() - last.at < LOG_LINE_INTERVAL_MS) return;
+    process.stderr.write(continuing ? `${stage}: ${Math.floor((100 * done) / total)}%\n` : `${stage}\n`);
+    last = { stage, at: Date.now() };
+  };
+  return { progress, stop: () => {} };
+}
+
+/** Draws a bar per stage on stderr. Where that is not a terminal, it names each stage, and reports on long ones. */
+export function progressBar(): ProgressDisplay {
+  return process.stderr.isTTY ? bars() : logLines();
 }

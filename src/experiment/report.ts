@@ -51,8 +51,9 @@ function weeklyPlot({ weeks, variants }: ExperimentResult): Block {
       x: { type: "point", label: "Week", domain: weeks.map(({ week }) => week) },
       y: { label: "Mean per listener", grid: true },
       color: { legend: true },
+      marginBottom: 44,
       marks: [
-        areaY(points, { x: "week", y1: "low", y2: "high", fill: "variant", fillOpacity: 0.2 }),
+        areaY(points, { x: "week", y1: "low", y2: "high", z: "variant", fill: "variant", fillOpacity: 0.2 }),
         lineY(points, { x: "week", y: "value", stroke: "variant" }),
         dot(points, { x: "week", y: "value", fill: "variant" }),
       ],
@@ -68,6 +69,7 @@ export function experimentPage(result: ExperimentResult): string {
       x: { label: "Difference in means" },
       y: { label: "Shuffles" },
       marginRight: 40,
+      marginBottom: 44,
       marks: [
         rectY(result.histogram, { x1: "from", x2: "to", y: "count", fill: "#9aa5b1" }),
         ruleY([0]),
