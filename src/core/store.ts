@@ -1,7 +1,7 @@
 import type { BuildEvidence, BuildRecord, Snapshot, StationEvidence } from "./build.js";
 import type { Embedding } from "./embedding.js";
 import type { Entities, Registry } from "./entities.js";
-import type { Links } from "./links.js";
+import type { JudgedRows, Links } from "./links.js";
 import type { Progress } from "./progress.js";
 import type { RankerModel } from "./ranker-model.js";
 
@@ -28,6 +28,8 @@ export interface BuildReader {
   readSnapshot(buildId: string): Promise<Snapshot>;
   readPoints(buildId: string): Promise<{ entities: Entities; embedding: Embedding }>;
   readEvidence(buildId: string): Promise<BuildEvidence>;
+  /** Format → station and genre → artist candidates, pruned ones included. */
+  readCatalogue(buildId: string): Promise<JudgedRows>;
   /** Null for an entity that has no station. */
   readStations(buildId: string, parents: readonly number[]): Promise<(StationEvidence | null)[]>;
   /** The properties on each link's relationship, or null where the pair has none. */

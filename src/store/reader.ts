@@ -2,6 +2,7 @@ import type { BuildEvidence, BuildRecord, Snapshot, StationEvidence } from "../c
 import type { Listeners } from "../core/counts.js";
 import type { Embedding } from "../core/embedding.js";
 import type { Entities, Registry } from "../core/entities.js";
+import type { JudgedRows } from "../core/links.js";
 import type { BuildReader, ListenerPlay, StoreState } from "../core/store.js";
 import { batches, inLanes, ranges } from "./batches.js";
 import { fromChunk, readBlob, readChunks } from "./chunks.js";
@@ -59,6 +60,11 @@ export class Neo4jReader implements BuildReader {
     const frame = await readBlob<EvidenceFrame>(this.database, `${buildId}/evidence`);
     const evidence = await joinStations(frame, entities, this.allStations(buildId, frame));
     return { ...evidence, listeners: await this.allListeners(build) };
+  }
+
+  async readCatalogue(buildId: string): Promise<JudgedRows> {
+    await storedBuild(this.database, buildId);
+    return readBlob(this.database, `${buildId}/catalogue`);
   }
 
   async readStations(buildId: string, parents: readonly number[]): Promise<(StationEvidence | null)[]> {

@@ -35,6 +35,7 @@ describe("reading a build back", () => {
   it("gives the snapshot and the evidence that were written", async () => {
     expect(await store.readSnapshot("one")).toEqual(written);
     expect(await store.readEvidence("one")).toEqual(evidence);
+    expect(await store.readCatalogue("one")).toEqual(linkSet.catalogue);
     expect((await store.listBuilds()).map(({ id }) => id)).toEqual(["one", "older"]);
   });
 

@@ -1,18 +1,14 @@
 import { pipeline } from "node:stream/promises";
-import { InvalidArgumentError, type Command } from "commander";
+import type { Command } from "commander";
 import type { NamedQuery } from "../../store/analyst/named-queries.js";
 import { action } from "../action.js";
+import { wholeNumber } from "../options.js";
 
 interface Flags {
   param: string[];
   csv?: boolean;
   timeout: number;
   maxRows: number;
-}
-
-function positive(text: string): number {
-  if (Number(text) > 0 && Number(text) <= 1e9) return Number(text);
-  throw new InvalidArgumentError("Expected a positive number, at most a billion.");
 }
 
 function listText(queries: NamedQuery[]): string {
@@ -33,15 +29,15 @@ export function register(program: Command): void {
       [],
     )
     .option("--csv", "Print the result as CSV")
-    .option("--timeout <seconds>", "Stop a query that runs longer", positive, 60)
-    .option("--max-rows <count>", "Refuse a result with more rows", positive, 1_000_000)
+    .option("--timeout <seconds>", "Stop a query that runs longer", wholeNumber(1, 86_400), 60)
+    .option("--max-rows <count>", "Refuse a result with more rows", wholeNumber(1), 1_000_000)
     .action(
       action<Flags>(async ({ args: [query], flags, print, store }) => {
         const { bindQuery, namedQueries } = await import("../../store/analyst/named-queries.js");
         if (query === undefined) return print(namedQueries(), listText);
 
         const { runQuery } = await import("../../store/analyst/run-query.js");
-        const { csvLines, jsonLines, tableLines } = await import("../../store/analyst/render.js");
+        const { csvLines, jsonLines, tableLines } = await import("../query-output.js");
         const bound = bindQuery(query, flags.param);
         const limits = { timeoutSeconds: flags.timeout, maxRows: flags.maxRows };
         const table = await runQuery((await store()).database, bound, limits);

@@ -34,9 +34,12 @@ export class GraphWriter {
 
   private entities(): Promise<void> {
     const { keys, names, plays } = this.evidence.entities;
+    const { id: buildId, firstTrack } = this.build;
     return inLanes(ranges({ start: 0, end: keys.length }, ROWS_PER_BATCH), async ({ start, end }) => {
       const columns = { keys: keys.slice(start, end), names: names.slice(start, end) };
       await this.write("write/entities", {
+        buildId,
+        firstTrack,
         start,
         ...columns,
         plays: Array.from(plays.subarray(start, end)),
@@ -45,25 +48,19 @@ export class GraphWriter {
     });
   }
 
-  /** Every parent names its build. A station or seed artist also says how, and from what, its prior was fitted. */
+  /** A station or seed artist says how, and from what, its prior was fitted. */
   private provenance(): Promise<void> {
     const { linkSet, sourceFiles, report, window } = this.evidence;
-    const traced = (parent: number): object => {
-      const fit = linkSet.fits.get(parent);
-      const files = (sourceFiles.get(parent) ?? []).map((file) => report.files[file].path);
-      const fitted = fit && {
-        ...fit,
-        windowFrom: window?.from ?? null,
-        windowTo: window?.to ?? null,
-        sourceFiles: files,
-      };
-      return { parent, properties: { buildId: this.build.id, ...fitted } };
-    };
-    return inLanes(ranges({ start: 0, end: this.build.firstTrack }, ROWS_PER_BATCH / 2), ({ start, end }) =>
-      this.write("write/provenance", {
-        parents: Array.from({ length: end - start }, (_, at) => traced(start + at)),
-      }),
-    );
+    const filesOf = (parent: number): string[] =>
+      (sourceFiles.get(parent) ?? []).map((file) => report.files[file].path);
+    const weigh = ([parent]: [number, unknown]): number => 1 + filesOf(parent).length / LIST_ENTRIES_PER_ROW;
+    return inLanes(batches(linkSet.fits, weigh, ROWS_PER_BATCH), (fits) => {
+      const parents = fits.map(([parent, fit]) => ({
+        parent,
+        properties: { ...fit, sourceFiles: filesOf(parent) },
+      }));
+      return this.write("write/provenance", { parents, window });
+    });
   }
 
   private performers(): Promise<void> {

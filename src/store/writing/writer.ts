@@ -19,7 +19,7 @@ import { countLinked } from "../link-rows.js";
 
 const COORDINATES_PER_BATCH = 150_000;
 const CHUNK_TEXT_PER_BATCH = 2_000_000;
-const PARENTS_PER_PULL = 100;
+const PULLS = 100;
 
 function invalid(buildId: string, problem: string): HorotoneError {
   return new HorotoneError(
@@ -63,6 +63,7 @@ export class Neo4jWriter implements BuildWriter {
 
     await writeBlob(write, `${buildId}/entities`, entities);
     await writeBlob(write, `${buildId}/evidence`, frameOf(evidence));
+    await writeBlob(write, `${buildId}/catalogue`, evidence.linkSet.catalogue);
     await writeBlob(write, `${buildId}/listener-rows`, { offsets: listeners.offsets });
     let done = 0;
     const grouped = batches(
@@ -83,7 +84,7 @@ export class Neo4jWriter implements BuildWriter {
   async pullLinks(buildId: string, entityCount: number): Promise<Links> {
     const { firstId, firstTrack } = await this.draft(buildId);
     const found = new Map<number, { items: Uint32Array; scores: Float64Array }>();
-    await inLanes(ranges({ start: 0, end: firstTrack }, PARENTS_PER_PULL), async (range) => {
+    await inLanes(ranges({ start: 0, end: firstTrack }, Math.ceil(firstTrack / PULLS)), async (range) => {
       type Row = { parent: number; children: number[]; scores: number[] };
       for (const row of await this.lease.database.read<Row>("read/links", { firstId, ...range })) {
         found.set(row.parent, {

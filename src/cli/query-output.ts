@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
-import Table from "cli-table3";
 import { stringify } from "csv-stringify/sync";
-import type { QueryTable } from "./run-query.js";
+import type { QueryTable } from "../store/analyst/run-query.js";
+import { tableText } from "./table-text.js";
 
 /** A table is for reading. CSV and JSON hold every row and every digit. */
 const TABLE = { rows: 1000, cellLength: 60, digits: 6 };
@@ -36,9 +36,8 @@ function cellText(value: unknown, nested = false): string {
 }
 
 export function* tableLines({ columns, rows }: QueryTable): Generator<string> {
-  const table = new Table({ head: columns, style: { head: [], border: [], compact: true } });
-  table.push(...rows.slice(0, TABLE.rows).map((row) => row.map((value) => cellText(value))));
-  yield `${table.toString()}\n`;
+  const cells = rows.slice(0, TABLE.rows).map((row) => row.map((value) => cellText(value)));
+  yield `${tableText(columns, cells)}\n`;
   if (rows.length > TABLE.rows)
     yield `The first ${TABLE.rows} of ${rows.length} rows. --csv and --json give them all.\n`;
 }
