@@ -18,6 +18,8 @@ export interface EvidenceTables {
   rosters: ByKind<VoteRows>;
   /** For a track or artist, the stations that play it most. */
   stations: VoteRows;
+  /** For an artist, the few artists most like it, by listeners and stations together. */
+  related: VoteRows;
   /** For an artist, its genres. */
   genres: VoteRows;
   /** For an artist, its own best-known tracks. */

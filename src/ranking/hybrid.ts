@@ -1,10 +1,8 @@
-import type { Graph } from "../core/graph.js";
 import type { ByKind, EvidenceTables, RankerWeights } from "../core/ranker-model.js";
-import type { RankQuery, Seed } from "../core/recommender.js";
 import { anchorOf, nearestToAny } from "./closeness.js";
-import { artistsBehind } from "./evidence/amendments.js";
+import { ownTrackFactor } from "./own-tracks.js";
 import { Poll, type PollTerms } from "./poll.js";
-import { familiarity, provisionalOfKind, scaledTo, type Popularity, type Scorer } from "./ranked-list.js";
+import { provisionalOfKind, scaledTo, type Popularity, type Scorer } from "./ranked-list.js";
 import { splitSeeds } from "./seeds.js";
 import { Tally } from "../math/tally.js";
 import { balanceTastes } from "./tastes.js";
@@ -13,8 +11,6 @@ import { balanceTastes } from "./tastes.js";
 export const SHORTLIST_LENGTH = 200;
 /** With no evidence to choose them, more candidates are needed. */
 const NEIGHBOURS_WITHOUT_EVIDENCE = 600;
-/** At the familiar end of the dial the seeds' own artists gain this factor, and at the other end they lose it. */
-const OWN_ARTIST_FACTOR = 4;
 /** A candidate keeps 1 / (1 + this × against / for)² of its score. */
 const AVERSION = 2;
 
@@ -38,22 +34,6 @@ function castAll(poll: Poll, { graph, kind }: PollTerms, seeds: ReadonlySet<numb
   return candidates;
 }
 
-function dialFactor(
-  graph: Graph,
-  query: RankQuery,
-  liked: readonly Seed[],
-  byAudience: (entity: number) => number,
-): (entity: number) => number {
-  const ownFactor = OWN_ARTIST_FACTOR ** familiarity(query);
-  if (ownFactor === 1) return byAudience;
-  const own = new Set(liked.flatMap(({ entity }) => [...artistsBehind(graph, entity)]));
-  return (entity) => {
-    for (const artist of artistsBehind(graph, entity))
-      if (own.has(artist)) return byAudience(entity) * ownFactor;
-    return byAudience(entity);
-  };
-}
-
 /**
  * The one ranker: score = (evidence votes + closeness votes) × audience^popularity, held back by the votes of negative
  * seeds. Setting some weights to 0 gives the vectors alone or the evidence alone.
@@ -67,18 +47,13 @@ export function hybridScorer(
     const terms: PollTerms = { graph, tables, weights: weights[query.kind], kind: query.kind };
     const { liked, disliked } = splitSeeds(graph, query.seeds);
     const seeds = new Set([...liked, ...disliked].map(({ entity }) => entity));
-    const factorOf = dialFactor(
-      graph,
-      query,
-      liked,
-      popularity.factor(graph, query, terms.weights.popularity),
-    );
+    const fameFactor = popularity.factor(graph, query, terms.weights.popularity);
 
     const balanced = balanceTastes(graph, liked, (taste, place) => {
       castAll(new Poll(terms, taste), terms, seeds);
       const scores = votesFor
         .best(SHORTLIST_LENGTH, seeds)
-        .map((entity) => votesFor.values[entity] * factorOf(entity));
+        .map((entity) => votesFor.values[entity] * fameFactor(entity));
       return scores.sort((a, b) => b - a)[Math.min(place, scores.length) - 1] ?? 0;
     });
     const pro = new Poll(terms, balanced);
@@ -101,8 +76,12 @@ export function hybridScorer(
     for (let at = 0; at < entities.length; at++) {
       const votes = votesFor.values[entities[at]];
       const against = votesAgainst.size === 0 ? 0 : votesAgainst.values[entities[at]];
-      scores[at] = (votes * factorOf(entities[at])) / (1 + (AVERSION * against) / votes) ** 2;
+      votesFor.values[entities[at]] =
+        (votes * fameFactor(entities[at])) / (1 + (AVERSION * against) / votes) ** 2;
     }
+    const ownFactor = ownTrackFactor(graph, query, liked, votesFor);
+    for (let at = 0; at < entities.length; at++)
+      scores[at] = votesFor.values[entities[at]] * ownFactor(entities[at]);
     return {
       entities,
       scores,
@@ -110,7 +89,8 @@ export function hybridScorer(
       explain: (wanted, wantedScores) => {
         const against = contra.contributions(wanted);
         return pro.contributions(wanted).map((parts, at) => {
-          const unopposed = parts.reduce((sum, { amount }) => sum + amount, 0) * factorOf(wanted[at]);
+          const votes = parts.reduce((sum, { amount }) => sum + amount, 0);
+          const unopposed = votes * fameFactor(wanted[at]) * ownFactor(wanted[at]);
           return [...scaledTo(parts, unopposed), ...scaledTo(against[at], wantedScores[at] - unopposed)];
         });
       },

@@ -15,6 +15,9 @@ export interface PollTerms {
   kind: RankedKind;
 }
 
+/** No validation can judge an editor's link or a new release, so its vote is set to match the one at this place. */
+const OVERLAY_PLACE = 4;
+
 const slots = new Tally();
 
 /** The votes of seeds that all have one sign. Every amount is positive. */
@@ -22,6 +25,7 @@ export class Poll {
   readonly ballots: Ballot[];
   /** The seeds whose points mean something: an entity with neither plays nor a genre is placed at random. */
   readonly placed: Seed[];
+  private overlayWeight = 0;
   private shortlist: readonly number[] = [];
   /** From each anchor to the shortlist. */
   private readonly distances = new Map<number, Float64Array>();
@@ -29,7 +33,7 @@ export class Poll {
 
   constructor(
     private readonly terms: PollTerms,
-    seeds: readonly Seed[],
+    private readonly seeds: readonly Seed[],
   ) {
     const { graph, tables, weights, kind } = terms;
     const usesEvidence = CHANNELS.some((channel) => weights[channel] > 0);
@@ -45,7 +49,15 @@ export class Poll {
   /** Adds the evidence. That for a merged entity goes to its survivor too. */
   castEvidence(tally: Tally): Tally {
     const { graph, kind } = this.terms;
+    this.overlayWeight = 0;
     castBallots(tally.reset(graph.count), this.ballots, (ballot) => this.weightOf(ballot));
+    const overlay = this.ballots.filter(({ channel }) => channel === "overlay");
+    if (overlay.length > 0) {
+      const rival = tally.best(OVERLAY_PLACE).at(-1);
+      const seedsLength = Math.sqrt(this.seeds.reduce((sum, { weight }) => sum + weight ** 2, 0));
+      this.overlayWeight = rival === undefined ? 1 : tally.values[rival] / seedsLength;
+      castBallots(tally, overlay, (ballot) => this.weightOf(ballot));
+    }
     for (const [merged, survivor] of graph.overlay.mergedInto) {
       if (graph.kind(merged) === kind) tally.add(survivor, tally.values[merged]);
     }
@@ -126,6 +138,6 @@ export class Poll {
   }
 
   private weightOf({ channel, weight }: Ballot): number {
-    return channel === "overlay" ? weight : weight * this.terms.weights[channel];
+    return weight * (channel === "overlay" ? this.overlayWeight : this.terms.weights[channel]);
   }
 }

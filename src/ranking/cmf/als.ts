@@ -26,7 +26,7 @@ export interface ConfidenceMatrix extends Rows {
   columnCount: number;
 }
 
-export const REGULARISATION = 30;
+export const REGULARISATION = 50;
 export const ITERATIONS = 10;
 const TRAINING_STEPS = 3;
 const FOLD_IN_STEPS = 25;

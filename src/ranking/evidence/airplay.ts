@@ -8,7 +8,7 @@ export const ROSTER_LENGTH = 512;
 const STATIONS_PER_ARTIST = 12;
 const STATIONS_PER_TRACK = 4;
 /** A roster divides by a candidate's length to this power. At 1 the votes would be cosines; less favours the well known. */
-const LENGTH_DISCOUNT = 0.65;
+const LENGTH_DISCOUNT = 0.8;
 /** Added to each length, so that one spin on one station is not a perfect match. It is the weight of about four spins. */
 const PRIOR_WEIGHT = 2;
 /** Completion rates lie close together, so their ratio to the threshold is raised to this power, up to a cap. */
@@ -72,7 +72,7 @@ function squares(votes: VoteRows, row: number): number {
 }
 
 /**
- * Splits the similarity of two entities over stations, Σ w(s, seed) w(s, candidate) / (|seed| |candidate|^0.65), into
+ * Splits the similarity of two entities over stations, Σ w(s, seed) w(s, candidate) / (|seed| |candidate|^0.8), into
  * its two factors. A seed then votes through its few main stations, and no table of all pairs is needed.
  */
 export function airplay(entities: Entities, linkSet: LinkSet): Airplay {
@@ -124,7 +124,7 @@ export function airplay(entities: Entities, linkSet: LinkSet): Airplay {
         const weight = strengths[positions[at]];
         // A channel that is given over to one artist says little about who else is like them.
         const othersShare = 1 - weight ** 2 / stationSquares[items[at]];
-        if (items[at] !== entity) tally.add(items[at], weight * othersShare);
+        tally.add(items[at], weight * othersShare);
       }
       const length = Math.sqrt(lengths[entity]);
       return length / (length + PRIOR_WEIGHT);

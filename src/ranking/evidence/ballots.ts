@@ -10,7 +10,7 @@ import { castRow, eachVote, rowLength, singleRow } from "./vote-rows.js";
 /** One row of votes, cast on behalf of one seed. */
 export interface Ballot {
   seed: number;
-  /** An `overlay` ballot always counts in full: no validation split can judge what an editor says. */
+  /** An `overlay` ballot comes from an added link, a new release or a dislike, and not from the logs. */
   channel: Channel | "overlay";
   votes: VoteRows;
   row: number;
@@ -22,9 +22,6 @@ export interface Ballot {
   via: number | undefined;
 }
 
-/** The vote of an added link or a new release. It is about that of a seed's strongest few candidates. */
-const ADDED_STRENGTH = 0.3;
-const RELATED_ARTISTS = 12;
 const TRACKS_PER_RELATED_ARTIST = 8;
 /** With many seeds, station rosters are cut short so that a query reads about this many of their votes. */
 const ROSTER_BUDGET = 200_000;
@@ -69,7 +66,7 @@ class BallotBox {
   }
 
   private followArtist(artist: number, weight: number): void {
-    const { coListened, stations, genres, ownTracks, rosters } = this.tables;
+    const { coListened, stations, related, genres, ownTracks, rosters } = this.tables;
     this.add("artistListeners", coListened[this.kind], artist, weight);
     this.add("roster", rosters[this.kind], artist, weight);
     eachVote(stations, artist, (station, share) => this.addRoster("artistAirplay", station, weight * share));
@@ -79,9 +76,9 @@ class BallotBox {
     });
     if (this.kind !== "Track") return;
     this.add("ownTracks", ownTracks, artist, weight);
-    const addRelated = (related: number, share: number): void =>
-      this.add("relatedArtists", ownTracks, related, weight * share, TRACKS_PER_RELATED_ARTIST);
-    eachVote(coListened.Artist, artist, addRelated, RELATED_ARTISTS);
+    eachVote(related, artist, (other, share) =>
+      this.add("relatedArtists", ownTracks, other, weight * share, TRACKS_PER_RELATED_ARTIST),
+    );
   }
 
   private followAdditions(entity: number, weight: number): void {
@@ -99,10 +96,10 @@ class BallotBox {
     if (graph.kind(entity) !== "Artist") return;
     const added = children.get(entity) ?? [];
     const direct = added.filter((child) => graph.kind(child) === kind);
-    if (direct.length > 0) this.addList(direct, weight * ADDED_STRENGTH, entity);
+    if (direct.length > 0) this.addList(direct, weight, entity);
     if (kind !== "Track") return;
     for (const child of added) {
-      this.add("overlay", tables.ownTracks, child, weight * ADDED_STRENGTH, TRACKS_PER_RELATED_ARTIST);
+      this.add("overlay", tables.ownTracks, child, weight, TRACKS_PER_RELATED_ARTIST);
     }
   }
 

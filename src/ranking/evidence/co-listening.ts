@@ -114,9 +114,7 @@ export function coListening(
           const listener = who[Math.floor(at)];
           const end = offsets[listener + 1];
           const weight = 1 / Math.sqrt(end - offsets[listener] + 1);
-          for (let play = offsets[listener]; play < end; play++) {
-            if (items[play] !== seed) tally.add(items[play], weight);
-          }
+          for (let play = offsets[listener]; play < end; play++) tally.add(items[play], weight);
         }
         const { touched, values, size } = tally;
         for (let at = 0; at < size; at++)

@@ -5,12 +5,14 @@ import type { EvidenceTables, RankedKind, VoteRows } from "../../core/ranker-mod
 import { rowOf, transpose } from "../../core/rows.js";
 import { airplay, isLogged, ROSTER_LENGTH } from "./airplay.js";
 import { coListening } from "./co-listening.js";
-import { castRow, rowLength, voteRows } from "./vote-rows.js";
+import { castRow, eachVote, rowLength, voteRows } from "./vote-rows.js";
 
 /** What the ranker learns from. */
 export type Observations = Pick<BuildEvidence, "entities" | "listeners" | "linkSet">;
 
 const OWN_TRACKS = 64;
+const RELATED_ARTISTS = 16;
+
 const GENRES_PER_ARTIST = 3;
 /** Within a genre or an artist's catalogue, a vote is the audience to this power. */
 const FAME = 0.6;
@@ -51,6 +53,20 @@ export function evidenceTables(
     },
   });
 
+  const related = voteRows({
+    ...shape,
+    limit: (entity) =>
+      kindOf(entities, entity) === "Artist" && ownTracks.items.length > 0 ? RELATED_ARTISTS : 0,
+    count: (artist, tally) => {
+      castRow(tally, coListened.Artist, artist, 1);
+      eachVote(aired.stations, artist, (station, share) =>
+        castRow(tally, aired.rosters.Artist, station, share),
+      );
+
+      return 1;
+    },
+  });
+
   const listedIn = transpose(catalogue, entityCount);
   const genres = voteRows({
     ...shape,
@@ -79,5 +95,5 @@ export function evidenceTables(
     });
 
   const rosters = { Track: rostersOf("Track"), Artist: rostersOf("Artist") };
-  return { audience, coListened, rosters, stations: aired.stations, genres, ownTracks };
+  return { audience, coListened, rosters, stations: aired.stations, related, genres, ownTracks };
 }

@@ -14,6 +14,7 @@ export interface RowRecipe {
   count: (row: number, tally: Tally) => number | undefined;
 }
 
+/** Keeps the strongest votes of each row. No entity votes for itself. */
 export function voteRows({ rowCount, entityCount, limit, count }: RowRecipe): VoteRows {
   let capacity = 0;
   for (let row = 0; row < rowCount; row++) capacity += limit(row);
@@ -28,9 +29,10 @@ export function voteRows({ rowCount, entityCount, limit, count }: RowRecipe): Vo
       const length = count(row, tally.reset(entityCount));
       const heap = tally.heap();
       let squares = 0;
-      for (const last = end + Math.min(room, heap.size); end < last; end++) {
+      while (heap.size > 0 && end < offsets[row] + room) {
         items[end] = heap.pop();
-        strengths[end] = heap.score;
+        if (items[end] === row) continue;
+        strengths[end++] = heap.score;
         squares += heap.score ** 2;
       }
       const scale = length === undefined ? 1 : length / Math.sqrt(squares);

@@ -118,8 +118,10 @@ export function holdOutStations(observations: Observations, { maxCases, random }
       tracks,
       linked.map((at) => hits[at]),
       random,
-    ).map((seeds) => {
-      const known = new Set(seeds);
+    ).map((drawn, at) => {
+      const known = new Set(drawn);
+      // Lists are asked for by artist as often as by track, so half of the cases name only the artists.
+      const seeds = at % 2 === 0 ? drawn : drawn.flatMap((track) => [...rowOf(entities.performers, track)]);
       return { group: station, seeds, known, relevant: new Set(tracks.filter((track) => !known.has(track))) };
     });
   });

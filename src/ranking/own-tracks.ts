@@ -1,0 +1,52 @@
+import type { Graph } from "../core/graph.js";
+import type { RankQuery, Seed } from "../core/recommender.js";
+import type { Tally } from "../math/tally.js";
+import { artistsBehind } from "./evidence/amendments.js";
+import { familiarity } from "./ranked-list.js";
+
+/** At the familiar end of the dial the seeds' own artists gain this factor, and at the other end they lose it. */
+const OWN_ARTIST_FACTOR = 4;
+/** After each of a seed artist's own tracks come at least this many by others. */
+const OTHERS_BETWEEN = 3;
+const SPACED_PLACES = 150;
+
+/**
+ * An artist's own tracks match it best, and would fill its list. This gives the factors that hold the k-th of them
+ * to the score of the 3k-th track by others. Track seeds are a history, where more of the same artists is welcome.
+ */
+function spacing(graph: Graph, liked: readonly Seed[], scores: Tally): Map<number, number> {
+  const artists = liked.filter(({ entity }) => graph.kind(entity) === "Artist");
+  const members = artists.flatMap(({ entity }) => [entity, ...(graph.overlay.absorbed.get(entity) ?? [])]);
+  const own = new Set(
+    members.flatMap((artist) => graph.tracksBy(artist)).filter((track) => scores.values[track] > 0),
+  );
+  const factors = new Map<number, number>();
+  if (own.size === 0) return factors;
+  const others = scores.best(SPACED_PLACES, own);
+  let factor = 1;
+  [...own]
+    .sort((a, b) => scores.values[b] - scores.values[a] || a - b)
+    .forEach((track, place) => {
+      const rival = others[OTHERS_BETWEEN * place - 1];
+      if (rival !== undefined) factor = Math.min(1, scores.values[rival] / scores.values[track]);
+      factors.set(track, factor);
+    });
+  return factors;
+}
+
+/** What multiplies the score of a track by one of the seeds' own artists. */
+export function ownTrackFactor(
+  graph: Graph,
+  query: RankQuery,
+  liked: readonly Seed[],
+  scores: Tally,
+): (entity: number) => number {
+  if (query.kind !== "Track") return () => 1;
+  const spaced = spacing(graph, liked, scores);
+  const dial = OWN_ARTIST_FACTOR ** familiarity(query);
+  if (dial === 1) return (track) => spaced.get(track) ?? 1;
+  const artists = new Set(liked.flatMap(({ entity }) => [...artistsBehind(graph, entity)]));
+  return (track) =>
+    (spaced.get(track) ?? 1) *
+    (graph.performers(track).some((artist: number) => artists.has(artist)) ? dial : 1);
+}
