@@ -100,7 +100,7 @@ export function tablesOf(world: World): Record<InputKind, Table> {
     },
     listens: {
       file: "listens.csv",
-      header: "user,track_id,played_at",
+      header: "user_id,track_id,played_at",
       offsets: apportion(listens, logNormals(sizes.listenerCount, 0.9, random)),
       group: (listener) => {
         const home = world.drawArtist();
