@@ -83,6 +83,7 @@ export async function openInputs(
       const table = await openTable(path, (headers) => schemaFor(input, headers, overrides), {
         workspace,
         encoding,
+        fileCount: paths.length,
       });
       if (!table) {
         notes.push(`${path} is empty.`);

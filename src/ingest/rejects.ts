@@ -35,9 +35,7 @@ export function logRejects(log: Log, workspace: Workspace, resolved: boolean): R
     const cells = Object.values(file.matched).map((at = 0) => cellText(file.layout, at));
     const scan = `SELECT *, CAST(${file.id} AS UINTEGER) AS file FROM (${numberedScan(file)})`;
     const rows = rowSql(file, scan, `, record, ${sqlJoined(cells)} AS written`);
-    const judged = resolved
-      ? `FROM (${resolvedSql(log, rows)}) WHERE guest = 0`
-      : `SELECT *, cause AS verdict FROM (${rows})`;
+    const judged = resolved ? resolvedSql(log, rows, "verdict") : `SELECT *, cause AS verdict FROM (${rows})`;
     await workspace.eachChunk(
       `SELECT record, verdict, written FROM (${judged}) WHERE verdict > 0 ORDER BY record`,
       (chunk) =>

@@ -66,6 +66,8 @@ export async function withWorkspace<Result>(
   const connection = await instance.connect();
   try {
     await connection.run("SET TimeZone = 'UTC'; SET Calendar = 'gregorian'");
+    // DuckDB cannot tell how long a CSV file is, and would hash the log rather than the names that it is joined to.
+    await connection.run("SET disabled_optimizers = 'join_order,build_side_probe_side'");
     return await work(new Workspace(connection, folder));
   } finally {
     connection.closeSync();

@@ -8,6 +8,8 @@ import { findRecordLines } from "./record-lines.js";
 const DELIMITERS = [",", "\t", ";", "|"];
 /** How far down a file its header may stand. */
 const HEADER_SEARCH_LINES = 50;
+/** A quarter of DuckDB's default, which costs more to allocate than a day's log takes to read. */
+const BUFFER_BYTES = 8_000_000;
 
 /** The common export of Last.fm scrobbles has no header, and ends each line in a date such as `31 Jan 2024 20:48`. */
 const SCROBBLE_HEADERS = ["artist", "album", "track", "utc_time"];
@@ -52,6 +54,7 @@ function layoutOf(bytes: Bytes, headers: string[], dialect: Dialect): Layout {
       FROM read_csv(${sqlPaths(paths)}, auto_detect = false, header = false, skip = ${headerLine},
         delim = ${sqlText(delimiter)}, quote = ${quote}, escape = ${quote}, strict_mode = false, null_padding = true,
         parallel = ${!oneThread}, compression = '${bytes.gzipped ? "gzip" : "none"}', hive_partitioning = false,
+        buffer_size = ${BUFFER_BYTES},
         columns = {${[...names, "overflow"].map((name) => `${name}: 'VARCHAR'`).join(", ")}})`,
     recordLines: () => findRecordLines(bytes, dialect),
   };

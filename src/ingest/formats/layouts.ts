@@ -11,11 +11,14 @@ import type { Layout } from "./layout.js";
 import { parquetLayouts } from "./parquet.js";
 import { workbookLayouts } from "./workbook.js";
 
-const HEAD_BYTES = 1 << 16;
+/** How much is looked at to tell encoding and header. Files that come together share it, down to a floor. */
+const HEAD_BYTES = 1 << 18;
+const SHORTEST_HEAD_BYTES = 1 << 14;
 
 export interface OpenOptions {
   workspace: Workspace;
   encoding?: string;
+  fileCount?: number;
 }
 
 /** DuckDB reads UTF-8 alone, so text in another encoding is read from a copy. */
@@ -34,9 +37,12 @@ async function unzipped(bytes: Bytes, workspace: Workspace): Promise<string> {
 }
 
 /** The ways to see a file as a table, the likeliest first. Its content tells its format, whatever its name. */
-export async function* layoutsOf(path: string, { workspace, encoding }: OpenOptions): AsyncGenerator<Layout> {
+export async function* layoutsOf(
+  path: string,
+  { workspace, encoding, fileCount = 1 }: OpenOptions,
+): AsyncGenerator<Layout> {
   const bytes = { path, gzipped: /\.gz$/i.test(path) };
-  const head = await readHead(bytes, HEAD_BYTES);
+  const head = await readHead(bytes, Math.max(SHORTEST_HEAD_BYTES, HEAD_BYTES / fileCount));
   const magic = head.toString("latin1", 0, 4);
   if (magic === "PAR1") return yield* parquetLayouts(await unzipped(bytes, workspace), workspace);
   if (magic === "PK\x03\x04") return yield* workbookLayouts(await unzipped(bytes, workspace), workspace);

@@ -13,8 +13,12 @@ const SLASH = /(\s*\/\s*|\s[x×]\s(?![&/+x]\s|and\s|with\s))/i;
 /** Usually part of one name, as in `Earth, Wind & Fire`. */
 const AND = /(\s*,\s*(?:&\s|and\s)?|\s(?:&|\+|and|with|y|con)\s)/i;
 
-/** Opens the second half of a name such as `Tom Petty & The Heartbreakers`. */
-const BACKING_BAND = /^(?:the|his|her|their|los|las|la|sus?)\s/i;
+const CONJUNCTION = /\s(?:&|\+|and|y)\s/i;
+
+/** The second half of a name such as `Tom Petty & The Heartbreakers` or `Hank Williams, Jr.` */
+const SECOND_HALF = /^(?:(?:the|his|her|their|los|las|la|sus?)\s|(?:[js]r|i+|inc|ltd)\.?$)/i;
+/** Credited beside an artist, but nobody in particular. */
+const NOBODY = /^(?:various(?: artists)?|others|cast|ensemble|company|chorus)$/i;
 /** A joint credit on more titles than this starts to look like a standing act. */
 const FEW_TITLES = 2;
 
@@ -95,7 +99,8 @@ export class CreditSplitter {
     const names = cut(credit, FEATURING, (run) => this.facts(run).certain)
       .map((billed) => (billed.includes("(") ? billed : billed.replace(/\)$/, "")))
       .flatMap((billed) => cut(billed, SLASH, (run) => this.isOneDespiteSlash(run)))
-      .flatMap((name) => (SLASH.test(name) ? [this.unslashed(name)] : this.splitAtAnd(name)));
+      .flatMap((name) => (SLASH.test(name) ? [this.unslashed(name)] : this.splitAtAnd(name)))
+      .filter((name) => !NOBODY.test(name));
     return names.length > 0 ? names : [credit];
   }
 
@@ -127,7 +132,7 @@ export class CreditSplitter {
     const { plainSpelling } = whole;
     if (plainSpelling && this.splitAtAnd(plainSpelling).length === 1) {
       const parts = partsOf(plainSpelling, AND);
-      if (whole.titles > FEW_TITLES || parts.length === 1 || BACKING_BAND.test(parts[1])) return true;
+      if (whole.titles > FEW_TITLES || parts.length === 1 || SECOND_HALF.test(parts[1])) return true;
     }
     const parts = partsOf(text, SLASH);
     if (whole.slashedTitles === 0 || parts.some(isPhrase)) return false;
@@ -141,15 +146,23 @@ export class CreditSplitter {
     if (whole.certain) return [text];
     const parts = cut(text, AND, (run) => run !== text && this.isAct(run));
     if (parts.length < 2) return [text];
-    const known = parts.map((part) => this.isKnownApartFrom(part, whole));
-    const knownCount = known.filter(Boolean).length;
-    const fullNames = parts.every((part) => isPhrase(part) && !BACKING_BAND.test(part));
+    return this.isJoint(parts, whole, !CONJUNCTION.test(text)) ? parts : [text];
+  }
+
+  private isJoint(parts: string[], whole: NameFacts, commasOnly: boolean): boolean {
+    const known = parts.filter((part) => this.isKnownApartFrom(part, whole));
     const rare = whole.titles <= FEW_TITLES;
-    const isJoint =
-      knownCount === parts.length
-        ? fullNames || rare || parts.every((part) => this.facts(part).plainTitles >= whole.titles)
-        : rare && (knownCount >= 2 || (fullNames && knownCount === 1));
-    return isJoint ? parts : [text];
+    const outdoes = (part: string): boolean => this.facts(part).plainTitles >= whole.titles;
+    if (parts.slice(1).some((part) => SECOND_HALF.test(part))) {
+      return known.length === parts.length && (rare || parts.every(outdoes));
+    }
+    const fullNames = parts.every(isPhrase);
+    if (known.length === parts.length) return fullNames || rare || parts.some(outdoes);
+    if (commasOnly && whole.slashedTitles > 0) return true;
+    return (
+      rare &&
+      (known.length >= 2 || (fullNames && known.length === 1) || (commasOnly && known[0] === parts[0]))
+    );
   }
 
   private isAct(name: string): boolean {

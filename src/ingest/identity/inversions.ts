@@ -49,10 +49,9 @@ export function nameRighter(credits: WrittenCredit[]): (credit: WrittenCredit) =
     if (!text.includes(",")) return text;
     const tally = tallies.get(source) ?? { credits: 1, inverted: 0 };
     const byConvention = tally.inverted >= CONVENTION_SHARE * tally.credits;
-    const shouted = /^\p{Lu}+, \p{Lu}+$/u.test(text) && namesAmong(...text.split(", ")) === 0;
     return text
       .split(JOINERS)
-      .map((piece) => right(piece, byConvention || shouted))
+      .map((piece) => right(piece, byConvention))
       .join("");
   };
 }

@@ -71,7 +71,7 @@ export async function countLog(
   const sql = `
     SELECT CAST(if(verdict = 0, parent_entity, ${REJECTED}) AS UINTEGER), if(verdict = 0, item_entity, verdict),
       played, player, hits, exposure, file, item_id * 2 + guest
-    FROM (${resolvedSql(log, log.sql)}) ORDER BY ALL`;
+    FROM (${resolvedSql(log, log.sql, "entities")}) ORDER BY ALL`;
   await workspace.eachChunk(sql, (chunk) => {
     const [parents, entities, times, players, hitCounts, exposures, fileIds, items] = Array.from(
       { length: chunk.columnCount },

@@ -114,12 +114,17 @@ export async function uploadEntities(
   return listeners;
 }
 
-/** SQL that adds to rows the entities that they name, as `parent_entity` and `item_entity`, and their final `verdict`. */
-export function resolvedSql(log: Log, rows: string): string {
+/**
+ * SQL that adds to rows the entities that they name, as `parent_entity` and `item_entity`, and their final `verdict`.
+ * Where only the verdict is wanted, the join is with the rejected names alone.
+ */
+export function resolvedSql(log: Log, rows: string, wanted: "entities" | "verdict"): string {
+  const join = (table: string): string =>
+    wanted === "entities" ? `JOIN ${table}` : `LEFT JOIN (FROM ${table} WHERE cause > 0)`;
   return `
     SELECT log.*, parents.entity AS parent_entity, items.entity AS item_entity, items.id AS item_id, items.guest,
       CASE WHEN log.cause > 0 THEN log.cause WHEN items.cause > 0 THEN items.cause ELSE parents.cause END AS verdict
     FROM (${rows}) AS log
-      JOIN ${log.parents} AS parents ON parents.text = log.parent
-      JOIN ${log.items} AS items ON items.text = log.item`;
+      ${join(log.parents)} AS parents ON parents.text = log.parent
+      ${join(log.items)} AS items ON items.text = log.item`;
 }
