@@ -33,7 +33,7 @@ export interface BuildRequest extends Run {
   onIngested: (counts: Pick<Counts, "report">) => void;
 }
 
-interface Draft extends Pick<BuildRecord, "origin" | "sample" | "settings"> {
+interface Draft extends Pick<BuildRecord, "origin" | "sample" | "correctedAt" | "settings"> {
   evidence: BuildEvidence;
   registry: Registry;
   previous: BuildRecord | undefined;
@@ -74,6 +74,7 @@ async function release(store: Store, writer: BuildWriter, draft: Draft, run: Run
     createdAt: createdAt.toISOString(),
     origin: draft.origin,
     sample: draft.sample,
+    correctedAt: draft.correctedAt,
     basedOn: previous?.id ?? null,
     settings,
     window: evidence.window,
@@ -99,31 +100,29 @@ async function release(store: Store, writer: BuildWriter, draft: Draft, run: Run
   return record;
 }
 
-/** Reads the inputs as a build would, with the stored identities and editors' corrections. It stores nothing. */
+/** Reads the inputs with the stored identities and the corrections in force, if given a store. It stores nothing. */
 export async function readInputs(
   store: Store | undefined,
-  {
-    inputs,
-    settings,
-    workDirectory,
-    progress,
-  }: Pick<BuildRequest, "inputs" | "settings" | "workDirectory" | "progress">,
+  request: Pick<BuildRequest, "inputs" | "settings" | "workDirectory" | "progress">,
+  now = new Date(),
 ): Promise<Counts> {
   const registry = store ? await store.readRegistry() : new Map();
-  const corrections = store ? await readCorrections(store, Date.now()) : [];
-  return ingest(inputs, { settings, workDirectory, registry, corrections, progress });
+  const corrections = store ? await readCorrections(store, now.getTime()) : [];
+  return ingest(request.inputs, { ...request, registry, corrections });
 }
 
 async function draftFromLogs(store: Store, request: BuildRequest): Promise<Draft> {
   const { settings, sample, progress } = request;
   const stopwatch = new Stopwatch();
-  const counts = await stopwatch.time("ingest", () => readInputs(store, request));
+  const now = new Date();
+  const counts = await stopwatch.time("ingest", () => readInputs(store, request, now));
   request.onIngested(counts);
   const linkSet = await stopwatch.time("links", () => estimateLinks(counts, settings, progress));
   const { entities, listeners, outsideWindow, sourceFiles, window, report } = counts;
   return {
     origin: "build",
     sample,
+    correctedAt: now.toISOString(),
     settings,
     evidence: { entities, listeners, outsideWindow, sourceFiles, window, report, linkSet },
     // The sample's ids must not become the keys of the user's own artists and tracks.
@@ -157,6 +156,7 @@ export function runTraining(
     const draft: Draft = {
       origin: "train",
       sample: previous.sample,
+      correctedAt: previous.correctedAt,
       settings: request.settingsFrom(previous.settings),
       evidence: await stopwatch.time("read", () => store.readEvidence(previous.id)),
       registry: await store.readRegistry(),

@@ -12,7 +12,15 @@ import {
 import type { View } from "./serving.js";
 
 export type RecommendationOutcome =
-  "recommended" | "noData" | "blocked" | "filtered" | "capped" | "outranked";
+  | "recommended"
+  | "noData"
+  | "outsideWindow"
+  | "belowThreshold"
+  | "pruned"
+  | "blocked"
+  | "filtered"
+  | "capped"
+  | "outranked";
 
 /** Why an item is, or is not, among the first few of a list. */
 export interface Verdict {

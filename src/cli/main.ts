@@ -23,6 +23,11 @@ for (const file of readdirSync(new URL("commands", import.meta.url)).filter((nam
   register(program);
 }
 
+// A reader that has seen enough, such as `head`, closes the pipe.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
 try {
   await program.parseAsync();
 } catch (error) {

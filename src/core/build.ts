@@ -25,6 +25,8 @@ export interface BuildRecord {
   origin: "build" | "train";
   /** Built from the bundled sample, whose plays are simulated. */
   sample: boolean;
+  /** The moment as of which editors' corrections are in it. */
+  correctedAt: string;
   /** The build that was active when this one began. */
   basedOn: string | null;
   settings: BuildSettings;

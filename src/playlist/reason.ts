@@ -18,8 +18,27 @@ function directly(graph: Graph, seed: number): string {
   }
 }
 
+function through(graph: Graph, seed: number, via: number, item: number): string {
+  const [from, between] = [label(graph, seed), label(graph, via)];
+  if (graph.kind(via) === "Station") {
+    return graph.kind(seed) === "Format"
+      ? `Plays on ${between}, a ${from} station`
+      : `Plays on ${between}, as does ${from}`;
+  }
+  if (graph.kind(via) === "Genre") return `In the genre ${between}, as is ${from}`;
+  const byVia = graph.performers(item).includes(via);
+  if (graph.performers(seed).includes(via))
+    return byVia ? `By ${between}, as is ${from}` : `Played by listeners of ${between}, who performs ${from}`;
+  if (via === seed && byVia) return `By ${from}`;
+  return byVia ? `By ${between}, who is tied to ${from}` : `Tied to ${from} through ${between}`;
+}
+
 /** One contribution in words, telling a stored link from a path and from mere closeness. */
-export function contributionText(graph: Graph, { seed, basis, via, amount }: Contribution): string {
+export function contributionText(
+  graph: Graph,
+  item: number,
+  { seed, basis, via, amount }: Contribution,
+): string {
   if (basis === "popularity") return "Popular in the catalogue";
   const name = label(graph, seed);
   if (amount < 0) return `Held back by its tie to ${name}`;
@@ -27,9 +46,7 @@ export function contributionText(graph: Graph, { seed, basis, via, amount }: Con
     case "link":
       return `Directly linked: ${directly(graph, seed)}`;
     case "path":
-      return via !== undefined && graph.kind(via) === "Station"
-        ? `Plays on ${graph.name(via)}, which is tied to ${name}`
-        : `Linked to ${name} through ${via === undefined ? "other entities" : label(graph, via)}`;
+      return through(graph, seed, via!, item);
     case "evidence":
       return `Often played along with ${name}`;
     case "closeness":
@@ -50,5 +67,5 @@ export function reasonText(graph: Graph, item: Candidate, contributions: readonl
   ).size;
   const support =
     others === 0 ? "" : `, with support from ${others} other ${others === 1 ? "seed" : "seeds"}`;
-  return `${item.boost === undefined ? "" : "Promoted by an editor. "}${contributionText(graph, main)}${support}.`;
+  return `${item.boost === undefined ? "" : "Promoted by an editor. "}${contributionText(graph, item.entity, main)}${support}.`;
 }

@@ -45,6 +45,9 @@ export const OutcomeEnum = describedEnum<RecommendationOutcome>(
   {
     recommended: "It is on the list.",
     noData: "The build lacks it, or nothing ties it to the seeds.",
+    outsideWindow: "The seed played it only outside the lookback window, and nothing else ties them.",
+    belowThreshold: "Its link from the seed missed the threshold, and nothing else ties them.",
+    pruned: "Its link from the seed was pruned, and nothing else ties them.",
     blocked: "An editor blocked it.",
     filtered: "A rule about the item itself removed it.",
     capped: "A rule about its artist or song removed it, in favour of a better one.",

@@ -1,13 +1,10 @@
-import { Arg, Args, Ctx, FieldResolver, ID, Query, Resolver, Root } from "type-graphql";
-import { explainRecommendation } from "../../app/recommend-why.js";
+import { Args, Ctx, FieldResolver, Query, Resolver, Root } from "type-graphql";
 import { recommendCached, type ListRequest } from "../../app/recommend.js";
 import type { View } from "../../app/serving.js";
-import { HorotoneError } from "../../core/errors.js";
 import type { Seed } from "../../core/recommender.js";
 import type { Context } from "../context.js";
-import { fixedCost, pageCost, SEARCH_COST } from "../cost.js";
+import { pageCost, SEARCH_COST } from "../cost.js";
 import { entityAfter } from "../entities/edge.js";
-import { refOfId } from "../entities/ids.js";
 import { Entity, Track } from "../entities/types.js";
 import { PageInfo, pageSize } from "../relay/connection.js";
 import { ListArgs, SeededListArgs } from "./inputs.js";
@@ -16,8 +13,6 @@ import {
   ArtistRecommendationConnection,
   ArtistRecommendationEdge,
   ListedPage,
-  RecommendationExplanation,
-  RecommendationType,
   TrackRecommendationConnection,
   TrackRecommendationEdge,
 } from "./types.js";
@@ -111,35 +106,5 @@ export class SeededListResolver {
   })
   relatedArtists(@Args(() => SeededListArgs) args: SeededListArgs, @Ctx() { view }: Context): Connection {
     return fromSeeds(view, "Artist", args);
-  }
-
-  @Query(() => RecommendationExplanation, {
-    nullable: true,
-    complexity: fixedCost(5 * SEEDED_COST),
-    description:
-      "Why a track or artist is, or is not, among the first `first` recommendations for these seeds and rules. " +
-      "`explainLink` tells why a seed has no link to it.",
-  })
-  explainRecommendation(
-    @Arg("item", () => ID, { description: "The track or artist." }) id: string,
-    @Args(() => SeededListArgs) args: SeededListArgs,
-    @Ctx() { view }: Context,
-  ): RecommendationExplanation {
-    const ref = refOfId(id);
-    if (ref?.kind !== "Track" && ref?.kind !== "Artist") {
-      throw new HorotoneError("BAD_USER_INPUT", "`item` must be the id of a track or an artist.");
-    }
-    const target = view.graph.find(ref);
-    if (target === undefined) {
-      return {
-        recommended: false,
-        outcome: "noData",
-        summary: "It is not in this build: the logs have no play of it inside the window.",
-      };
-    }
-    const request = listRequest(view, ref.kind, seedsOf(view, args.seeds, []), args);
-    const { item, ...verdict } = explainRecommendation(view, request, target, pageSize(args));
-    const scored = new RecommendationType(new ListedPage(view, request, [item]), 0);
-    return { ...verdict, recommended: verdict.outcome === "recommended", scored };
   }
 }

@@ -14,6 +14,7 @@ import { listCost } from "../cost.js";
 import { entityCursor } from "../entities/edge.js";
 import { Artist, Entity, entityNode, Track } from "../entities/types.js";
 import { Getter } from "../getter.js";
+import { LinkExplanation } from "../provenance/types.js";
 import { PageInfo } from "../relay/connection.js";
 import { BasisEnum, ModelEnum, OutcomeEnum, RuleEnum } from "./enums.js";
 
@@ -121,7 +122,7 @@ export class RecommendationType {
         basis: part.basis,
         via: part.via === undefined ? undefined : entityNode(view, part.via),
         amount: part.amount,
-        summary: contributionText(view.graph, part),
+        summary: contributionText(view.graph, this.item.entity, part),
       }));
   }
 }
@@ -268,6 +269,12 @@ export class RecommendationExplanation {
     description: "Its own score and contributions. Null if the build lacks it.",
   })
   scored?: RecommendationType;
+
+  @Field(() => LinkExplanation, {
+    nullable: true,
+    description: "Why the weightiest seed has, or lacks, a link to it. Null if no seed can have one.",
+  })
+  link?: LinkExplanation;
 }
 
 @ObjectType("ListenerPlay", {

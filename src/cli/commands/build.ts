@@ -11,7 +11,7 @@ export function register(program: Command): void {
   const command = withInputs(program.command("build"))
     .description("Turn logs into links and vectors, and make them the active build")
     .option("--sample", "Build the bundled sample, whose plays are simulated")
-    .option("--dry-run", "Print the ingest report alone, and store nothing")
+    .option("--dry-run", "Print the ingest report alone; needs no database")
     .option("--force", "Activate the build even if the quality gate would hold it back");
   withSettings(command, buildSettings).action(
     action<BuildFlags & { dryRun?: boolean }>(async (invocation) => {
