@@ -47,7 +47,7 @@ function randomBuild(tracks: number, random: () => number): RuleBase {
     () => artists + Math.floor(random() * tracks),
   );
   return {
-    build: { createdAt: new Date(0).toISOString() },
+    build: { correctedAt: new Date(0).toISOString() },
     entities,
     links: { ...links, scores: new Float64Array(links.items.length).fill(1) },
     embedding: { rank: RANK, vectors: new Float32Array(count * RANK).map(() => (random() - 0.5) / 2) },

@@ -6,6 +6,11 @@ export interface ScoredEntity {
   score: number;
 }
 
+export interface AddedLink extends ScoredEntity {
+  /** From 0, like the parent's weakest link, to 1, like its strongest. `score` says the same on the parent's scale. */
+  strength: number;
+}
+
 /** An entity added since the build. It is numbered after the build's own, in the order of `Overlay.provisional`. */
 export interface ProvisionalEntity {
   kind: Kind;
@@ -41,7 +46,7 @@ export interface Overlay {
   details: Map<number, EntityDetails>;
   performers: Map<number, number[]>;
   /** Links that editors added or that provisional entities brought, by parent. */
-  addedLinks: Map<number, ScoredEntity[]>;
+  addedLinks: Map<number, AddedLink[]>;
   /** Genre → artist links that a corrected genre replaces, by parent. */
   removedLinks: Map<number, Set<number>>;
   /** Oldest first. None is of a blocked entity. */

@@ -10,7 +10,7 @@ import { addProvisional, awaitsPlays, parentsOfNew } from "./provisional.js";
 import { resolve, resolveEach } from "./targets.js";
 
 /** The part of a build that rules are applied to. */
-export type RuleBase = GraphData & { build: Pick<Snapshot["build"], "createdAt"> };
+export type RuleBase = GraphData & { build: Pick<Snapshot["build"], "correctedAt"> };
 
 /** Opposites of the corrections that went into this build and have since been undone or have expired. */
 function reversals(rules: readonly Rule[], builtAt: number, now: number): RuleAction[] {
@@ -149,7 +149,7 @@ function applyPin(graph: Graph, action: RuleAction): void {
  */
 export function applyRules(base: RuleBase, rules: readonly Rule[], now: number): Graph {
   const inForce = rules.filter((rule) => ruleStatus(rule, now) === "active").map(({ action }) => action);
-  const actions = [...reversals(rules, Date.parse(base.build.createdAt), now), ...inForce];
+  const actions = [...reversals(rules, Date.parse(base.build.correctedAt), now), ...inForce];
   const overlay = emptyOverlay();
   // A Graph indexes its overlay on first use, so each stage reads the one before it through a new Graph.
   const stage = (apply: (graph: Graph, action: RuleAction) => void): void => {

@@ -1,7 +1,6 @@
-import { kindRange } from "../core/entities.js";
 import type { Graph } from "../core/graph.js";
 import type { ActionOf, Target } from "../core/rules.js";
-import { resolve, resolveParts } from "./targets.js";
+import { builtOfKind, resolve, resolveParts } from "./targets.js";
 
 /** A split rule as it stands in one build. */
 export interface Split {
@@ -15,11 +14,10 @@ export interface Split {
 /** Ingest names a split-off entity by its alias, and a split-off track keeps its artists. */
 function findPart(graph: Graph, whole: number, alias: string): number | undefined {
   const { entities } = graph.data;
-  const { start, end } = kindRange(entities, "Artist");
   const candidates =
     graph.kind(whole) === "Track"
       ? Array.from(graph.performers(whole)).flatMap((artist) => graph.tracksBy(artist))
-      : Array.from({ length: end - start }, (_, at) => start + at);
+      : builtOfKind(graph.data, "Artist");
   return candidates.find((entity) => entity !== whole && entities.names[entity] === alias);
 }
 

@@ -1,8 +1,7 @@
-import { kindRange } from "../core/entities.js";
 import type { Graph } from "../core/graph.js";
 import { KINDS, linkKindBetween, type EntityRef, type Kind } from "../core/kinds.js";
 import type { ActionOf, RuleAction, Target } from "../core/rules.js";
-import { derivedKey, foldName } from "../ingest/names.js";
+import { derivedKey } from "../ingest/names.js";
 import { findNamesake, keyFromName } from "./namesake.js";
 import { Refusal, type ActionRequest } from "./request.js";
 import { resolve, targetOf } from "./targets.js";
@@ -115,12 +114,10 @@ export class Drafter {
 
   /** The genre of this name, which need not exist yet. */
   private genreNamed(name: string): Target {
-    const { graph } = this;
-    const { start, end } = kindRange(graph.data.entities, "Genre");
-    const genres = Array.from({ length: end - start }, (_, at) => start + at);
-    const ref: EntityRef = { kind: "Genre", key: derivedKey("Genre", name) };
-    const genre = graph.find(ref) ?? genres.find((other) => foldName(graph.name(other)) === foldName(name));
-    return genre === undefined ? { ...ref, name, otherKeys: [] } : targetOf(graph, graph.survivor(genre));
+    const genre = findNamesake(this.graph, { kind: "Genre", name });
+    return genre === undefined
+      ? { kind: "Genre", key: derivedKey("Genre", name), name, otherKeys: [] }
+      : targetOf(this.graph, genre);
   }
 
   /** The correction that a new one supersedes. It alone still knows what the catalogue said. */

@@ -2,7 +2,7 @@ import { cached } from "../core/cached.js";
 import { kindRange } from "../core/entities.js";
 import type { Graph, GraphData } from "../core/graph.js";
 import type { Kind } from "../core/kinds.js";
-import type { ScoredEntity } from "../core/overlay.js";
+import type { AddedLink } from "../core/overlay.js";
 
 /** The score of a catalogue link, and of a link with no siblings to be measured against. */
 const LONE_SCORE = 1;
@@ -31,14 +31,9 @@ function linkPositions({ data, builtCount }: Graph, parent: number, kind: Kind):
  * A link that outranks the share `strength` of the parent's own links to that kind. Spin rates, completion rates
  * and sums have different scales, so a place among siblings is the one measure that suits them all.
  */
-export function linkWithStrength(
-  graph: Graph,
-  parent: number,
-  child: number,
-  strength: number,
-): ScoredEntity {
+export function linkWithStrength(graph: Graph, parent: number, child: number, strength: number): AddedLink {
   const siblings = linkPositions(graph, parent, graph.kind(child));
-  if (siblings.length === 0) return { entity: child, score: LONE_SCORE };
+  if (siblings.length === 0) return { entity: child, strength, score: LONE_SCORE };
   const rival = siblings[Math.round((1 - strength) * (siblings.length - 1))];
-  return { entity: child, score: graph.data.links.scores[rival] };
+  return { entity: child, strength, score: graph.data.links.scores[rival] };
 }

@@ -3,6 +3,7 @@ import { refText } from "../core/kinds.js";
 import type { ProvisionalEntity } from "../core/overlay.js";
 import type { ActionOf, RuleAction, Target } from "../core/rules.js";
 import { placePoint } from "../embedding/place.js";
+import { distance } from "../math/ball.js";
 import { seedFromText } from "../math/random.js";
 import { findNamesake } from "./namesake.js";
 import { resolve, resolveEach } from "./targets.js";
@@ -11,10 +12,12 @@ import { resolve, resolveEach } from "./targets.js";
 const HALF_STRENGTH_PLAYS = 10;
 /** How a new single stands among its own artist's links, or a new artist among a similar artist's. */
 const ARTIST_STRENGTH = 0.9;
-/** All first plays together pull on the point at most this hard, where an artist pulls with 1. */
-const FIRST_PLAYS_PULL = 0.5;
+/** How far, at most, guests and stations together draw a point away from its artist. */
+const MAX_DRIFT = 0.2;
+/** How far a point lies beyond its artist: about as far as the nearest trained tracks do. */
+const OFFSET = 0.15;
 /** A genre is broad, so it only hints at where an artist lies. */
-const GENRE_PULL = 0.1;
+const GENRE_WEIGHT = 0.05;
 /** An entity whose every anchor has left the build goes this deep, where it is near nothing. */
 const STRANDED_DEPTH = 8;
 
@@ -23,17 +26,29 @@ interface Anchor {
   weight: number;
 }
 
-function place(graph: Graph, key: string, anchors: readonly Anchor[]): Float32Array {
-  const { embedding } = graph.data;
-  if (anchors.length === 0) {
+/**
+ * Places a point by its first anchor, and lets the others draw it their way. In a hyperbolic midpoint a neighbour at
+ * distance d moves the result by about weight × sinh d, so one distant station would outweigh the artist. Dividing
+ * by cosh d leaves its direction and takes that leverage away.
+ */
+function place(graph: Graph, key: string, [home, ...others]: readonly Anchor[]): Float32Array {
+  const seed = seedFromText(key);
+  if (!home)
     return placePoint(
-      [{ vector: new Float32Array(embedding.rank), weight: 1 }],
-      seedFromText(key),
+      [{ vector: new Float32Array(graph.data.embedding.rank), weight: 1 }],
+      seed,
       STRANDED_DEPTH,
     );
-  }
-  const neighbours = anchors.map(({ entity, weight }) => ({ vector: graph.vector(entity), weight }));
-  return placePoint(neighbours, seedFromText(key));
+  const centre = graph.vector(home.entity);
+  const total = others.reduce((sum, { weight }) => sum + weight, 0);
+  const pulls = others.map(({ entity, weight }) => {
+    const vector = graph.vector(entity);
+    return {
+      vector,
+      weight: (MAX_DRIFT * weight) / Math.max(1, total) / Math.cosh(distance(centre, vector)),
+    };
+  });
+  return placePoint([{ vector: centre, weight: 1 }, ...pulls], seed, OFFSET);
 }
 
 function append(
@@ -100,21 +115,15 @@ function addEntity(graph: Graph, action: ActionOf<"add">): void {
     graph.overlay.details.set(real, { ...details, ...graph.details(real) });
     return;
   }
-  const stations = stationsOf(graph, action);
-  const total = stations.reduce((sum, { weight }) => sum + weight, 0);
-  const anchors = stations.map(({ entity, weight }) => ({
-    entity,
-    weight: (FIRST_PLAYS_PULL * weight) / Math.max(1, total),
-  }));
-  if (kind === "Track") addMissingArtists(graph, action.artists, anchors);
+  const stations = stationsOf(graph, action).sort((a, b) => b.weight - a.weight);
+  if (kind === "Track") addMissingArtists(graph, action.artists, stations);
   const artists = resolveEach(graph, action.artists);
-  anchors.push(...artists.map((entity) => ({ entity, weight: 1 })));
-  anchors.push(
-    ...resolveEach(graph, action.genre ? [action.genre] : []).map((entity) => ({
-      entity,
-      weight: GENRE_PULL,
-    })),
-  );
+  const genres = resolveEach(graph, action.genre ? [action.genre] : []);
+  const anchors = [
+    ...artists.map((entity) => ({ entity, weight: 1 })),
+    ...stations,
+    ...genres.map((entity) => ({ entity, weight: GENRE_WEIGHT })),
+  ];
   const plays = firstPlays.reduce((sum, first) => sum + first.plays, 0);
   append(graph, target, anchors, {
     plays,

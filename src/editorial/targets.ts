@@ -1,8 +1,13 @@
 import { cached } from "../core/cached.js";
-import { findEntity } from "../core/entities.js";
-import type { Graph } from "../core/graph.js";
-import { parseRef, refText } from "../core/kinds.js";
+import { findEntity, kindRange } from "../core/entities.js";
+import type { Graph, GraphData } from "../core/graph.js";
+import { parseRef, refText, type Kind } from "../core/kinds.js";
 import type { RuleAction, Target } from "../core/rules.js";
+
+export function builtOfKind({ entities }: GraphData, kind: Kind): number[] {
+  const { start, end } = kindRange(entities, kind);
+  return Array.from({ length: end - start }, (_, at) => start + at);
+}
 
 /** Entities that this build still knows by one of the target's other keys. */
 function underOtherKeys(graph: Graph, { kind, otherKeys }: Target): number[] {

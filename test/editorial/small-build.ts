@@ -73,7 +73,7 @@ export function smallBuild(sketch: Sketch = SKETCH): RuleBase {
   );
   const random = seededRandom(1);
   return {
-    build: { createdAt: new Date(sketch.builtAt ?? NOW - DAY).toISOString() },
+    build: { correctedAt: new Date(sketch.builtAt ?? NOW - DAY).toISOString() },
     entities,
     links: {
       ...rowsFrom(rows.map((row) => row.map(([, child]) => index(child)))),
