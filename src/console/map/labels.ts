@@ -32,17 +32,24 @@ function sidesOf({ x, y, width, height, dotRadius }: LabelRequest): Box[] {
 }
 
 /**
- * Places labels in the order given, each on the first side of its dot where it stays on the square canvas and
- * covers no earlier label or labelled dot. Null where there is no room, or where its own dot is covered.
+ * Places labels in the order given, each on a side of its dot where it stays on the square canvas and covers no
+ * earlier label or labelled dot, and as few other dots as can be. Null where there is no room, or where its own dot
+ * is covered.
  */
 export function placeLabels(requests: readonly LabelRequest[], canvasSize: number): (Box | null)[] {
+  const dots = requests.map(dotBox);
+  const dotsUnder = (box: Box): number => dots.filter((dot) => overlap(box, dot)).length;
   const taken: Box[] = [];
   const isFree = (box: Box): boolean =>
     Math.min(box.x, box.y) >= 0 &&
     Math.max(box.x + box.width, box.y + box.height) <= canvasSize &&
     !taken.some((other) => overlap(box, other));
   return requests.map((request) => {
-    const box = isFree(dotBox(request)) && sidesOf(request).find(isFree);
+    if (!isFree(dotBox(request))) return null;
+    const box = sidesOf(request)
+      .filter(isFree)
+      .sort((a, b) => dotsUnder(a) - dotsUnder(b))
+      .at(0);
     if (!box) return null;
     taken.push(box, dotBox(request));
     return box;

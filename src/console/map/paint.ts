@@ -27,7 +27,7 @@ export const DISK_SHARE = 0.98;
 const RING_RADII = [0.5, 1, 1.5].map(Math.tanh);
 const RING_SEGMENTS = 180;
 const MAX_LABEL_LETTERS = 26;
-const PIXELS_PER_LABEL = 9;
+const PIXELS_PER_LABEL = 7;
 
 /** How large things look at a point: 1 at the centre, 0 at the rim. */
 function magnification(point: Point): number {
@@ -75,7 +75,7 @@ function paintLinks({ pen, radius, token }: Sheet, { scene, dots, arrival, hover
     } else {
       for (const { point } of [parent, child]) pen.lineTo(point.x * radius, point.y * radius);
     }
-    pen.globalAlpha = arrival * (parent.id === stressed || child.id === stressed ? 0.55 : 0.13);
+    pen.globalAlpha = arrival * (parent.id === stressed || child.id === stressed ? 0.45 : 0.14);
     pen.strokeStyle = token((child.id === stressed ? parent : child).colour);
     pen.stroke();
   }
@@ -110,7 +110,7 @@ function shortened(label: string): string {
 function paintLabels(sheet: Sheet, { scene, dots, arrival, hoveredId }: Frame): void {
   const { pen, size, radius, token } = sheet;
   const claim = ({ id, weight, point }: PlacedDot): number =>
-    id === scene.centreId ? 3 : id === hoveredId ? 2 : (0.1 + 0.9 * weight) * magnification(point) ** 0.5;
+    id === scene.centreId ? 3 : id === hoveredId ? 2 : (0.3 + 0.7 * weight) * magnification(point) ** 0.8;
   const labels = dots
     .toSorted((a, b) => claim(b) - claim(a))
     .slice(0, size / PIXELS_PER_LABEL)

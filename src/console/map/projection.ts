@@ -9,10 +9,12 @@ export interface Projected {
 }
 
 /** Hyperbolic radii, in the disk, of the nearest and the farthest entity. */
-const INNER_RADIUS = 0.5;
+const INNER_RADIUS = 0.4;
 const OUTER_RADIUS = 3.5;
-/** Added to every angle between neighbours, so that entities with one vector do not cover each other. */
-const MIN_GAP_RADIANS = 0.05;
+/** Below 1, it spreads out the nearest entities, whose circles are the shortest. */
+const RANK_POWER = 0.8;
+/** Added to the gap between every two directions, so that a tight cluster still has room for its labels. */
+const MIN_GAP = 0.6;
 /** A shorter vector is the centre itself, and has no direction. */
 const AT_CENTRE = 1e-9;
 /** A tour that is shorter by less than this is only rounded differently. */
@@ -56,7 +58,7 @@ function anglesOf(directions: Vector[]): number[] {
   const angles: number[] = [];
   let turned = 0;
   shortTour(chords).forEach((index, step, tour) => {
-    turned += chords[index][tour.at(step - 1)!] + MIN_GAP_RADIANS;
+    turned += chords[index][tour.at(step - 1)!] + MIN_GAP;
     angles[index] = turned;
   });
   return angles.map((angle) => (2 * Math.PI * angle) / turned);
@@ -78,7 +80,7 @@ export function project(centre: Vector, vectors: readonly Vector[]): Projected[]
   const angles = anglesOf(around.map(({ seen, length }) => seen.map((value) => value / length)));
   const projected = vectors.map(() => ({ point: ORIGIN, distance: 0 }));
   around.forEach(({ index, length }, rank) => {
-    const radius = INNER_RADIUS + ((OUTER_RADIUS - INNER_RADIUS) * rank) / around.length;
+    const radius = INNER_RADIUS + (OUTER_RADIUS - INNER_RADIUS) * (rank / around.length) ** RANK_POWER;
     projected[index] = {
       point: polar(Math.tanh(radius / 2), angles[rank]),
       distance: 2 * Math.atanh(length),

@@ -18,6 +18,7 @@ function curveMarks({ curve }: BeliefFragment, colour: string, ceiling: number):
     x: "rate",
     y: ({ density }: { density: number }) => Math.min(density, ceiling),
     clip: true,
+    curve: "monotone-x" as const,
   };
   return [
     areaY(curve, { ...shape, fill: `var(${colour})`, fillOpacity: 0.2 }),
@@ -106,8 +107,9 @@ export function WeeklyPlot({
             x1: ({ weekStart }) => new Date(weekStart),
             x2: ({ weekStart }) => new Date(Date.parse(weekStart) + WEEK_MS),
             y: "hits",
-            insetLeft: 1,
-            insetRight: 1,
+            fillOpacity: 0.6,
+            insetLeft: 2,
+            insetRight: 2,
             fill: `var(${OWN})`,
             title: ({ weekStart, hits }) => `Week of ${day(weekStart)}: ${count(hits)}`,
           }),
