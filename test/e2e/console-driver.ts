@@ -37,6 +37,7 @@ export async function openConsole(browser: Browser, url: string) {
   async function pick(label: string, name: string, typed = name) {
     await page.getByRole("combobox", { name: label }).fill(typed);
     await page.getByRole("option").getByText(name, { exact: true }).first().click();
+    await page.locator("[role=option]").first().waitFor({ state: "detached" });
   }
 
   async function signIn(token: string) {

@@ -4,8 +4,8 @@ import { useApi } from "../api/hooks.js";
 import { KIND_NAMES, LINK_KIND_NAMES } from "../entities/kinds.js";
 import { BuildDocument, type BuildQuery } from "../generated/graphql.js";
 import { count, moment, words } from "../ui/format.js";
-import { NotFound, PageHead, Section } from "../ui/page.js";
-import { Loaded } from "../ui/states.js";
+import { PageHead, Section } from "../ui/page.js";
+import { Found } from "../ui/states.js";
 import { Facts, Table } from "../ui/tables.js";
 import { Activation } from "./activation.js";
 import { BuildBadges, windowText } from "./build-summary.js";
@@ -105,14 +105,12 @@ function BuildView({ build }: { build: Build }): ReactNode {
 export function BuildPage(): ReactNode {
   const query = useApi(BuildDocument, { id: useParams().id! });
   return (
-    <Loaded query={query}>
-      {({ build }) =>
-        build ? (
-          <BuildView build={build} />
-        ) : (
-          <NotFound>No build has this id. It may have been pruned.</NotFound>
-        )
-      }
-    </Loaded>
+    <Found
+      query={query}
+      subjectOf={({ build }) => build}
+      missing="No build has this id. It may have been pruned."
+    >
+      {(build) => <BuildView build={build} />}
+    </Found>
   );
 }

@@ -11,7 +11,8 @@ import { paths } from "../ui/paths.js";
 import { Empty, Failure, Loading } from "../ui/states.js";
 import { useDraftValues, type Values } from "../ui/values.js";
 import type { Action } from "./action.js";
-import { ACTIONS, UNDO } from "./actions.js";
+import { ACTIONS } from "./actions.js";
+import { UNDO } from "./undo-action.js";
 
 type Effect = NonNullable<OutcomeFragment["effect"]>;
 

@@ -11,9 +11,9 @@ import {
 } from "../generated/graphql.js";
 import { counted, day, decimal, words } from "../ui/format.js";
 import { Swatch } from "../ui/marks.js";
-import { NotFound, PageHead, Section } from "../ui/page.js";
+import { PageHead, Section } from "../ui/page.js";
 import { paths } from "../ui/paths.js";
-import { Loaded, Paged } from "../ui/states.js";
+import { Found, Paged } from "../ui/states.js";
 import { Facts } from "../ui/tables.js";
 import { contextOf, EntityBadges, EntityLink, EntitySummary } from "./entity-name.js";
 import { KIND_COLOURS, KIND_NAMES } from "./kinds.js";
@@ -159,14 +159,12 @@ function EntityView({ entity }: { entity: Entity }): ReactNode {
 export function EntityPage(): ReactNode {
   const query = useApi(EntityDocument, { id: useParams().id! });
   return (
-    <Loaded query={query}>
-      {({ entity }) =>
-        entity ? (
-          <EntityView entity={entity} />
-        ) : (
-          <NotFound>The active build has nothing with this id. Try searching for its name.</NotFound>
-        )
-      }
-    </Loaded>
+    <Found
+      query={query}
+      subjectOf={({ entity }) => entity}
+      missing="The active build has nothing with this id. Try searching for its name."
+    >
+      {(entity) => <EntityView entity={entity} />}
+    </Found>
   );
 }

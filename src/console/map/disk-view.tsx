@@ -79,6 +79,7 @@ export function DiskView({ neighbourhood, onCentre, onHover }: Props): ReactNode
   }
 
   function press(event: PointerEvent): void {
+    if (event.button !== 0) return;
     event.currentTarget.setPointerCapture(event.pointerId);
     gesture.current = { start: pointerAt(event), last: pointerAt(event), dragging: false };
   }
@@ -94,7 +95,7 @@ export function DiskView({ neighbourhood, onCentre, onHover }: Props): ReactNode
 
   function release(event: PointerEvent): void {
     if (gesture.current?.dragging) followView();
-    else centreOn(dotAt(pointerAt(event), POINTER_REACH));
+    else if (gesture.current) centreOn(dotAt(pointerAt(event), POINTER_REACH));
     gesture.current = null;
   }
 

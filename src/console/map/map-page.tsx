@@ -7,9 +7,9 @@ import { NeighbourhoodDocument, type EntityKind, type NeighbourhoodQuery } from 
 import { Select } from "../ui/fields.js";
 import { count } from "../ui/format.js";
 import { Legend } from "../ui/marks.js";
-import { NotFound, PageHead } from "../ui/page.js";
+import { PageHead } from "../ui/page.js";
 import { paths } from "../ui/paths.js";
-import { Loaded } from "../ui/states.js";
+import { Found } from "../ui/states.js";
 import { useUrlValues } from "../ui/values.js";
 import { byGenre, byKind, type MapEntity } from "./colouring.js";
 import { DiskView } from "./disk-view.js";
@@ -108,14 +108,12 @@ export function MapPage(): ReactNode {
   const variables = { around, first: ENTITIES_IN_VIEW, id: around ?? "", centred: around !== undefined };
   const query = useApi(NeighbourhoodDocument, variables, { keepPrevious: true });
   return (
-    <Loaded query={query}>
-      {({ neighbourhood, centre }) =>
-        neighbourhood?.entities.length ? (
-          <MapView {...neighbourhood} centreId={centre?.id} />
-        ) : (
-          <NotFound>The active build has nothing with this id to centre the map on.</NotFound>
-        )
-      }
-    </Loaded>
+    <Found
+      query={query}
+      subjectOf={({ neighbourhood }) => neighbourhood}
+      missing="The active build has nothing with this id to centre the map on."
+    >
+      {(neighbourhood) => <MapView {...neighbourhood} centreId={query.data?.centre?.id} />}
+    </Found>
   );
 }

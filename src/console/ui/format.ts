@@ -1,12 +1,13 @@
 const LOCALE = "en-GB";
 
-export const count = new Intl.NumberFormat(LOCALE, { maximumFractionDigits: 0 }).format;
-export const decimal = new Intl.NumberFormat(LOCALE, {
-  minimumSignificantDigits: 3,
-  maximumSignificantDigits: 3,
-}).format;
-export const percent = new Intl.NumberFormat(LOCALE, { style: "percent", maximumSignificantDigits: 3 })
-  .format;
+function numberFormat(options: Intl.NumberFormatOptions): (value: number) => string {
+  const format = new Intl.NumberFormat(LOCALE, options);
+  return (value) => format.format(value);
+}
+
+export const count = numberFormat({ maximumFractionDigits: 0 });
+export const decimal = numberFormat({ minimumSignificantDigits: 3, maximumSignificantDigits: 3 });
+export const percent = numberFormat({ style: "percent", maximumSignificantDigits: 3 });
 
 const days = new Intl.DateTimeFormat(LOCALE, { dateStyle: "medium", timeZone: "UTC" });
 const moments = new Intl.DateTimeFormat(LOCALE, { dateStyle: "medium", timeStyle: "short" });

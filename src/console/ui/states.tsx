@@ -2,6 +2,7 @@ import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import type { Pages } from "../api/hooks.js";
 import { ApiError } from "../api/request.js";
+import { NotFound } from "./page.js";
 
 const HEADLINES: Record<string, string | undefined> = {
   UNREACHABLE: "The server did not answer",
@@ -50,6 +51,31 @@ interface LoadedProps<Data> {
 export function Loaded<Data>({ query, children }: LoadedProps<Data>): ReactNode {
   if (query.error) return <Failure error={query.error} retry={query.refetch} />;
   return query.data === undefined ? <Loading /> : children(query.data);
+}
+
+interface FoundProps<Data, Subject> extends Pick<LoadedProps<Data>, "query"> {
+  subjectOf: (data: Data) => Subject | null;
+  missing: string;
+  children: (subject: Subject) => ReactNode;
+}
+
+/** Shows what the address names. An id that is malformed names nothing, like one that is unknown. */
+export function Found<Data, Subject>({
+  query,
+  subjectOf,
+  missing,
+  children,
+}: FoundProps<Data, Subject>): ReactNode {
+  const notFound = <NotFound>{missing}</NotFound>;
+  if (query.error instanceof ApiError && query.error.code === "BAD_USER_INPUT") return notFound;
+  return (
+    <Loaded query={query}>
+      {(data) => {
+        const subject = subjectOf(data);
+        return subject ? children(subject) : notFound;
+      }}
+    </Loaded>
+  );
 }
 
 interface PagedProps<Edge> {
