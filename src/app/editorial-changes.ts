@@ -8,7 +8,8 @@ import { applyRules, type RuleBase } from "../editorial/apply-rules.js";
 import { effectOfCreating, effectOfImporting, effectOfUndoing, type Effect } from "../editorial/effect.js";
 import { LIMITS, parseReason, parseRequest, Refusal, type RuleInput } from "../editorial/request.js";
 import { RuleBook } from "../editorial/rule-book.js";
-import { readRuleRows, requestOfRow } from "../editorial/rules-csv.js";
+import { readRuleRows } from "../editorial/rules-file.js";
+import { requestOfRow } from "../editorial/rules-csv.js";
 import { readRules, writeRules, writeUndo } from "../store/editorial.js";
 import type { Store } from "../store/open-store.js";
 

@@ -126,7 +126,9 @@ function applyBlock(graph: Graph, action: RuleAction, splits: readonly Split[]):
   if (action.type === "block")
     for (const entity of covered(graph, action.entity, splits)) blocked.add(entity);
   if (action.type !== "block-pair") return;
-  for (const parent of holders(graph, action.parent, splits)) {
+  const children = holders(graph, action.entity, splits);
+  // Once the two are merged there is no pair left, and an artist must not lose its own tracks.
+  for (const parent of holders(graph, action.parent, splits).filter((entity) => !children.includes(entity))) {
     const barred = cached(blockedPairs, parent, () => new Set());
     for (const entity of covered(graph, action.entity, splits)) barred.add(entity);
   }

@@ -38,10 +38,13 @@ const artists = z.array(ref).max(LIMITS.artists);
 const instant = z
   .string()
   .trim()
-  .transform((value) => value.replace(" ", "T"))
+  .transform((value) =>
+    value.replace(/[ T](\d\d:\d\d)(:\d\d)?/, (_, minute, second = ":00") => `T${minute}${second}`),
+  )
   .pipe(
     z.union([z.iso.date(), z.iso.datetime({ offset: true, local: true })], {
-      error: "must be an ISO 8601 date or time, such as 2027-03-01 or 2027-03-01T09:00:00Z",
+      error: ({ input }) =>
+        `${JSON.stringify(input)} is ambiguous or not a date. Write it in ISO 8601, as 2027-03-01 or 2027-03-01T09:00:00Z`,
     }),
   )
   .transform((value) => new Date(/T[\d:.]+$/.test(value) ? `${value}Z` : value).toISOString());

@@ -2,9 +2,10 @@ import { stringify } from "csv-stringify/sync";
 import { KINDS, type EntityRef } from "../core/kinds.js";
 import type { Rule, RuleAction, RuleType } from "../core/rules.js";
 import { derivedKey } from "../ingest/names.js";
+import { readDecimal } from "../ingest/values.js";
 import { parseRequest, Refusal, type RuleRequest } from "./request.js";
 
-const COLUMNS = {
+export const COLUMNS = {
   type: { aliases: ["action", "rule"] },
   kind: {},
   key: { optional: true },
@@ -26,9 +27,9 @@ export type RuleRow = Partial<Record<keyof typeof COLUMNS, string>>;
 const FIELDS: Record<RuleType, { other?: string; value?: string; read?: (cell: string) => unknown }> = {
   block: {},
   "block-pair": { other: "parent" },
-  link: { other: "parent", value: "strength", read: Number },
-  pin: { other: "seed", value: "position", read: Number },
-  promote: { other: "seed", value: "boost", read: Number },
+  link: { other: "parent", value: "strength", read: readDecimal },
+  pin: { other: "seed", value: "position", read: readDecimal },
+  promote: { other: "seed", value: "boost", read: readDecimal },
   merge: { other: "into" },
   split: { value: "alias" },
   rename: { value: "name" },
@@ -44,7 +45,7 @@ function escapeCell(cell: string): string {
   return FORMULA.test(cell) ? `'${cell}` : cell;
 }
 
-function unescapeCell(cell: string): string {
+export function unescapeCell(cell: string): string {
   return cell.startsWith("'") && FORMULA.test(cell) ? cell.slice(1) : cell;
 }
 
@@ -193,15 +194,5 @@ export function requestOfRow(row: RuleRow): RuleRequest {
     reason: row.reason ?? "",
     startsAt: row.starts_at,
     expiresAt: row.expires_at,
-  });
-}
-
-/** The rows of a file of rules, without their empty cells. */
-export async function readRuleRows(path: string): Promise<{ line: number; row: RuleRow }[]> {
-  // The reader brings DuckDB, which a server has no other use for.
-  const { readTable } = await import("../ingest/read-table.js");
-  return (await readTable(path, COLUMNS)).map(({ line, values }) => {
-    const cells = Object.entries(values).map(([column, cell]) => [column, unescapeCell(cell)]);
-    return { line, row: Object.fromEntries(cells.filter(([, cell]) => cell !== "")) as RuleRow };
   });
 }

@@ -84,6 +84,13 @@ describe("blocks", () => {
     expect([blockedFrom("Station:fm"), blockedFrom("Artist:bob")]).toEqual([true, false]);
   });
 
+  it("of a pair lapse when the two are merged", () => {
+    const editor = editing();
+    editor.add({ type: "block-pair", parent: ann, entity: anne });
+    editor.add({ type: "merge", entity: anne, into: ann });
+    expect(editor.on().graph.overlay.blockedPairs.size).toBe(0);
+  });
+
   it("beat pins", () => {
     const editor = editing();
     editor.add({ type: "pin", entity: solo, position: 3 });
@@ -96,10 +103,7 @@ describe("blocks", () => {
 
 it("keeps a rule to its period, and says when the rules next change", () => {
   const editor = editing();
-  editor.add(
-    { type: "block", entity: one },
-    { startsAt: "2030-01-11", expiresAt: "2030-01-12 14:00:00+02:00" },
-  );
+  editor.add({ type: "block", entity: one }, { startsAt: "2030-01-11", expiresAt: "2030-01-12 14:00+02:00" });
   const [start, end] = [NOW + DAY / 2, NOW + 2 * DAY];
   const times = [start - 1, start, end - 1, end];
   expect(times.map((time) => editor.on(undefined, time).blocked.length)).toEqual([0, 1, 1, 0]);

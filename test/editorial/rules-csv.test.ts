@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { readRuleRows, requestOfRow, rulesCsv } from "../../src/editorial/rules-csv.js";
+import { requestOfRow, rulesCsv } from "../../src/editorial/rules-csv.js";
+import { readRuleRows } from "../../src/editorial/rules-file.js";
 import { scratchFolder } from "../support/cli.js";
 import { editing, ref } from "./small-build.js";
 
@@ -88,6 +89,21 @@ it("reads a short file typed by hand, with a name for a key", async () => {
   ).toEqual([
     { action: { type: "block", entity: ann }, reason: "rights", expiresAt: "2031-01-01T00:00:00.000Z" },
   ]);
+});
+
+it("reads dates as a spreadsheet saves them, unless the order of day and month stays open", async () => {
+  const expiries = async (...cells: string[]): Promise<unknown> => {
+    const rows = cells.map((cell) => `block,Artist,ann,r,${cell}`);
+    return (await requestsIn(["type,kind,key,reason,expires_at", ...rows].join("\n"))).map(({ expiresAt }) =>
+      expiresAt?.slice(0, 16),
+    );
+  };
+  expect(await expiries("01/02/2031", "25/02/2031 09:30", "3 Mar 2031")).toEqual([
+    "2031-02-01T00:00",
+    "2031-02-25T09:30",
+    "2031-03-03T00:00",
+  ]);
+  await expect(expiries("01/02/2031", "3 Mar 2031")).rejects.toThrow(/"01\/02\/2031" is ambiguous/);
 });
 
 it.each([
