@@ -10,7 +10,7 @@ import { modelOf } from "./models.js";
 import { fitPrior, pooledPrior, type Prior } from "./priors.js";
 import { prune } from "./prune.js";
 import { requireLinks } from "./require-links.js";
-import { judge, scoreTracks } from "./scores.js";
+import { childPercentile, judge, scoreTracks } from "./scores.js";
 import { loggedStations, type Station } from "./stations.js";
 
 export type LinkInputs = Pick<Counts, "entities" | "catalogue" | "stations" | "weekly" | "listeners">;
@@ -98,17 +98,12 @@ export function estimateLinks(
   const tally = new Tally();
   stations.forEach((station, at) => {
     const { parent, source, items } = station;
-    const ofArtists = source === "artist-listens";
     const scores = scoreTracks(modelOf(source), priors[at], station, settings.scoreQuantile);
-    const children = judge(
-      scores,
-      ofArtists ? settings.artistPercentile : settings.trackPercentile,
-      settings.keepTies,
-    );
+    const children = judge(scores, childPercentile(source, settings), settings.keepTies);
     const row = { parent, items, scores, outcomes: children.outcomes };
     const sums = sumByArtist(row, entities.performers, tally);
     const summed = judge(sums.scores, settings.artistPercentile, settings.keepTies);
-    const artists = ofArtists ? children : summed;
+    const artists = source === "artist-listens" ? children : summed;
     childRows.push(row);
     artistRows.push({ parent, ...sums, outcomes: summed.outcomes });
     fits.set(parent, {

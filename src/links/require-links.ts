@@ -1,7 +1,7 @@
 import { HorotoneError } from "../core/errors.js";
 import { Outcome, type LinkSet } from "../core/links.js";
 import type { LinkSettings } from "../core/settings/links.js";
-import { linkCounts } from "./prune.js";
+import { judgedTables, linkCounts } from "./prune.js";
 
 function whyNoLinks(linkSet: LinkSet, settings: LinkSettings, hasListeners: boolean): string | undefined {
   const { candidates, artistSums, catalogue } = linkSet;
@@ -34,4 +34,21 @@ function whyNoLinks(linkSet: LinkSet, settings: LinkSettings, hasListeners: bool
 export function requireLinks(linkSet: LinkSet, settings: LinkSettings, hasListeners: boolean): void {
   const reason = whyNoLinks(linkSet, settings, hasListeners);
   if (reason !== undefined) throw new HorotoneError("NO_LINKS", `No links are left: ${reason}`);
+}
+
+/** What pruning took, for the build's report. Undefined if it took nothing. */
+export function pruningNote(linkSet: LinkSet, { minLinks }: LinkSettings): string | undefined {
+  const [linked, pruned] = [Outcome.linked, Outcome.pruned].map((wanted) =>
+    judgedTables(linkSet).reduce(
+      (sum, { outcomes }) => sum + outcomes.filter((outcome) => outcome === wanted).length,
+      0,
+    ),
+  );
+  if (pruned === 0) return undefined;
+  const { outcomes } = linkSet.candidates;
+  const emptied = outcomes.includes(Outcome.pruned) && !outcomes.includes(Outcome.linked);
+  return (
+    `Pruning removed ${pruned} of ${pruned + linked} links${emptied ? ", and every link to a track is among them" : ""}: ` +
+    `a link needs ${minLinks} links at each end. Lower --min-links to keep more.`
+  );
 }

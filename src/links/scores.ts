@@ -1,4 +1,5 @@
-import { Outcome } from "../core/links.js";
+import { Outcome, type EvidenceSource } from "../core/links.js";
+import type { LinkSettings } from "../core/settings/links.js";
 import { percentile } from "../math/distributions.js";
 import { quantilesAt, type Quantiles } from "../math/distributions-table.js";
 import type { Belief, ConjugateModel, Observations } from "./models.js";
@@ -51,6 +52,11 @@ export function scoreTracks(
   probability: number,
 ): Float64Array {
   return (model.family === "gamma" ? scoreSpins : scoreShares)(prior, counts, quantilesAt(probability));
+}
+
+/** The percentile for a station's own candidates, which are artists where the logs have no titles. */
+export function childPercentile(source: EvidenceSource, settings: LinkSettings): number {
+  return source === "artist-listens" ? settings.artistPercentile : settings.trackPercentile;
 }
 
 /** The least score that links. */

@@ -7,12 +7,12 @@ import type { LinkSettings } from "../core/settings/links.js";
 import { sumByArtist } from "../links/artist-sums.js";
 import { modelOf, priorOf } from "../links/models.js";
 import { judgedTables } from "../links/prune.js";
-import { scoreTracks } from "../links/scores.js";
+import { childPercentile, judge, scoreTracks } from "../links/scores.js";
 import { Tally } from "../math/tally.js";
 import type { CandidateState, NamedRef } from "./link-change.js";
 
 export type ComparedBuild = Pick<BuildEvidence, "entities" | "linkSet"> & {
-  settings: Pick<LinkSettings, "scoreQuantile">;
+  settings: LinkSettings;
 };
 
 /** Where a candidate stands in its build's link set. */
@@ -20,6 +20,13 @@ export interface Located {
   parent: number;
   table: JudgedRows;
   at: number;
+}
+
+export interface Verdict {
+  score: number;
+  threshold: number;
+  /** An `Outcome`. */
+  outcome: number;
 }
 
 /** One of the two builds of a diff. An identity is a number that both share for what is today one entity. */
@@ -88,9 +95,10 @@ export class DiffSide {
     };
   }
 
-  /** What a station's candidates would score with their counts, but another prior and quantile. */
-  rescore(parent: number, fit: StationFit, scoreQuantile: number): (candidate: Located) => number {
-    const { candidates } = this.build.linkSet;
+  /** How a station's candidates would be judged on their counts in this build, but with another prior and quantile. */
+  rejudge(parent: number, fit: StationFit, scoreQuantile: number): (candidate: Located) => Verdict {
+    const { linkSet, entities, settings } = this.build;
+    const { candidates } = linkSet;
     const [start, end] = [candidates.offsets[parent], candidates.offsets[parent + 1]];
     const counts = {
       hits: candidates.hits.subarray(start, end),
@@ -99,9 +107,15 @@ export class DiffSide {
     const scores = scoreTracks(modelOf(fit.source), priorOf(fit), counts, scoreQuantile);
     const sums = sumByArtist(
       { parent, items: rowOf(candidates, parent), scores },
-      this.build.entities.performers,
+      entities.performers,
       this.tally,
     );
-    return ({ table, at }) => (table === candidates ? scores : sums.scores)[at - table.offsets[parent]];
+    const children = { scores, ...judge(scores, childPercentile(fit.source, settings), settings.keepTies) };
+    const artists = { ...sums, ...judge(sums.scores, settings.artistPercentile, settings.keepTies) };
+    return ({ table, at }) => {
+      const row = table === candidates ? children : artists;
+      const place = at - table.offsets[parent];
+      return { score: row.scores[place], threshold: row.threshold, outcome: row.outcomes[place] };
+    };
   }
 }

@@ -2,7 +2,7 @@ import { cached } from "../core/cached.js";
 import { kindOf, type Entities, type Registry } from "../core/entities.js";
 import { LINK_KIND_NAMES, linkKindBetween, refText, type LinkKind } from "../core/kinds.js";
 import { Outcome } from "../core/links.js";
-import { DiffSide, type ComparedBuild, type Located } from "./diff-side.js";
+import { DiffSide, type ComparedBuild, type Located, type Verdict } from "./diff-side.js";
 import { CHANGE_CAUSES, type ChangeCause, type LinkChange } from "./link-change.js";
 
 /** Links between entities that have since been merged count once. */
@@ -16,9 +16,6 @@ export interface BuildDiff {
   changes: LinkChange[];
 }
 
-/** A move this small, relative to the score, is rounding. */
-const NO_EFFECT = 1e-9;
-
 /** Numbers each entity by the key that it has today, adding to `known`. */
 function identify(entities: Entities, registry: Registry, known: Map<string, number>): Uint32Array {
   return Uint32Array.from(entities.keys, (key, entity) => {
@@ -31,33 +28,29 @@ function identify(entities: Entities, registry: Registry, known: Map<string, num
 type Attribution = (before: Located | undefined, after: Located | undefined) => ChangeCause;
 
 /**
- * Finds causes for the changes of one parent. The margin, score minus threshold, goes from its old value to its new
- * one by changing the counts, then the prior, the quantile and the threshold. The cause is the step that moves it
- * furthest in the direction of the change.
+ * Finds causes for the changes of one parent, by judging its new counts again under its old prior. A link that
+ * changes even so is put down to its own counts or to the threshold, whichever moved further its way. One that does
+ * not is put down to the prior, unless it also takes the new quantile.
  */
 function attribution(from: DiffSide, to: DiffSide): Attribution {
-  const rescored = new Map<string, ((candidate: Located) => number)[]>();
+  const rejudged = new Map<string, ((candidate: Located) => Verdict)[]>();
   return (before, after) => {
     if ([before, after].some((side) => side?.table.outcomes[side.at] === Outcome.pruned)) return "pruning";
     const [old, now] = [before && from.state(before), after && to.state(after)];
     if (!old && !now) return "catalogue";
     if (!before || !after || !old || !now || old.source !== now.source) return "counts";
 
-    const [withCounts, withPrior] = cached(rescored, `${before.parent} ${after.parent}`, () =>
+    const [withOldPrior, withNewPrior] = cached(rejudged, `${before.parent} ${after.parent}`, () =>
       [from.build.linkSet.fits.get(before.parent)!, to.build.linkSet.fits.get(after.parent)!].map((fit) =>
-        to.rescore(after.parent, fit, from.build.settings.scoreQuantile),
+        to.rejudge(after.parent, fit, from.build.settings.scoreQuantile),
       ),
-    ).map((score) => score(after));
-    const steps: [ChangeCause, number][] = [
-      ["counts", withCounts - old.score],
-      ["prior", withPrior - withCounts],
-      ["settings", now.score - withPrior],
-      ["threshold", old.threshold - now.threshold],
-    ];
-    const direction = after.table.outcomes[after.at] === Outcome.linked ? 1 : -1;
-    const [cause, move] = steps.reduce((a, b) => (direction * b[1] > direction * a[1] ? b : a));
-    // If nothing moved it, the threshold's rule for ties is what changed.
-    return direction * move > NO_EFFECT * old.score ? cause : "threshold";
+    ).map((verdictOn) => verdictOn(after));
+    const outcome = after.table.outcomes[after.at];
+    if (withOldPrior.outcome !== outcome) return withNewPrior.outcome === outcome ? "prior" : "settings";
+    const direction = outcome === Outcome.linked ? 1 : -1;
+    const ownMove = direction * (withOldPrior.score - old.score);
+    const thresholdMove = direction * (old.threshold - withOldPrior.threshold);
+    return ownMove > Math.max(0, thresholdMove) ? "counts" : "threshold";
   };
 }
 

@@ -3,6 +3,7 @@ import { rowOf } from "../../src/core/rows.js";
 import { linkSettings, paperLinkSettings, type LinkSettings } from "../../src/core/settings/links.js";
 import { estimateLinks } from "../../src/links/estimate-links.js";
 import { keptLinks } from "../../src/links/kept-links.js";
+import { pruningNote } from "../../src/links/require-links.js";
 import { makeCounts, rotation, type Logs } from "./make-counts.js";
 
 function estimate(logs: Logs, options: Partial<LinkSettings> = {}) {
@@ -74,6 +75,12 @@ describe("pruning", () => {
     const { children } = estimate(logs, { minLinks: 2 });
     expect(children("Varied")).toEqual(["Artist 7", "Song 7"]);
     expect(children("Rock")).toEqual([]);
+  });
+
+  it("says how much it took", () => {
+    const settings = linkSettings.parse({ minLinks: 2 });
+    expect(pruningNote(estimate(logs, settings).linkSet, settings)).toMatch(/removed 5 of 9 links/);
+    expect(pruningNote(estimate(logs).linkSet, settings)).toBeUndefined();
   });
 
   it("drops nothing by default", () => {

@@ -1,25 +1,6 @@
-import { registerEnumType } from "type-graphql";
 import type { EvidenceSource, StationFit } from "../../core/links.js";
 import { LINK_OUTCOMES } from "../../provenance/explanation.js";
-
-/** Registers an enum from the meaning of each value. `artist-listens` becomes ARTIST_LISTENS; resolvers see the former. */
-export function describedEnum<Value extends string>(
-  name: string,
-  description: string,
-  meanings: Record<Value, string>,
-): object {
-  const values = Object.entries<string>(meanings).map(([value, meaning]) => ({
-    name: value.toUpperCase().replaceAll("-", "_"),
-    value,
-    meaning,
-  }));
-  const type = Object.fromEntries(values.map((entry) => [entry.name, entry.value]));
-  const valuesConfig = Object.fromEntries(
-    values.map((entry) => [entry.name, { description: entry.meaning }]),
-  );
-  registerEnumType(type, { name, description, valuesConfig });
-  return type;
-}
+import { describedEnum } from "../described-enum.js";
 
 export const LinkOutcomeEnum = describedEnum(
   "LinkOutcome",

@@ -23,7 +23,7 @@ function batchingReader({ store }: Context, buildId: string): EvidenceReader {
   let catalogue: Promise<Rows> | undefined;
   return {
     station: (parent) => stations.load(parent),
-    catalogue: () => (catalogue ??= store.readEvidence(buildId).then(({ linkSet }) => linkSet.catalogue)),
+    catalogue: () => (catalogue ??= store.readCatalogue(buildId)),
   };
 }
 
