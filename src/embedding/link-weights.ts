@@ -1,53 +1,68 @@
-import { kindRange, type Entities } from "../core/entities.js";
-import type { Links, LinkSet } from "../core/links.js";
-import { X } from "./x.js";
+import { kindRange } from "../core/entities.js";
+import type { Links } from "../core/links.js";
+import type { Evidence } from "./evidence.js";
+
+/** A score is divided by this power of the child's popularity, or a hit would be every parent's nearest child. */
+const POPULARITY_POWER = 0.3;
+/** The result is raised to this power, which sets a parent's best links well apart from its others. */
+const CONTRAST = 2.5;
+/** Added to every weight, whose mean is 1. A point that is hardly ever drawn stays near the origin, and so near everything. */
+const LEAST_WEIGHT = 0.1;
+const CATALOGUE_WEIGHT = 1;
+/** Lets links whose scores are all 0 share equally. */
+const TINY = 1e-100;
+
+/** Shares out each parent's `amount` by `value`: once among its links to tracks, and once among its other links. */
+function shareOut(
+  { offsets, items }: Links,
+  firstTrack: number,
+  amounts: Float64Array,
+  value: (at: number) => number,
+): Float64Array {
+  const shares = new Float64Array(items.length);
+  amounts.forEach((amount, parent) => {
+    const totals = [0, 0];
+    for (let at = offsets[parent]; at < offsets[parent + 1]; at++) {
+      shares[at] = value(at) + TINY;
+      totals[Number(items[at] >= firstTrack)] += shares[at];
+    }
+    for (let at = offsets[parent]; at < offsets[parent + 1]; at++)
+      shares[at] *= amount / totals[Number(items[at] >= firstTrack)];
+  });
+  return shares;
+}
 
 /**
- * How much each link counts in training, aligned with `links.items`. A parent's weight grows with the root of its
- * plays, and is shared among its children by how much more they score there than their popularity explains.
+ * How often training draws each link, aligned with `links.items`. A station or seed artist weighs as the root of its
+ * plays, and shares that among its children by how much better they score there than their popularity explains.
  */
-export function linkWeights(entities: Entities, links: Links, { candidates }: LinkSet): Float32Array {
+export function linkWeights({ entities, links, linkSet: { candidates } }: Evidence): Float32Array {
   const { offsets, items, scores } = links;
-  const count = entities.keys.length;
   const firstTrack = kindRange(entities, "Track").start;
-  const hits = new Float64Array(count);
-  for (let parent = 0; parent < firstTrack; parent++) {
-    for (let at = candidates.offsets[parent]; at < candidates.offsets[parent + 1]; at++)
-      hits[parent] += candidates.hits[at];
-  }
-
-  /** Each link's part of its parent's total, among the links to tracks or among the others. */
-  const shares = (value: (at: number) => number): Float32Array => {
-    const result = new Float32Array(items.length);
-    const values = new Float64Array(items.length);
-    for (let parent = 0; parent < firstTrack; parent++) {
-      const totals = [0, 0];
-      for (let at = offsets[parent]; at < offsets[parent + 1]; at++)
-        totals[Number(items[at] >= firstTrack)] += values[at] = value(at) + 1e-60;
-      for (let at = offsets[parent]; at < offsets[parent + 1]; at++)
-        result[at] = values[at] / totals[Number(items[at] >= firstTrack)];
-    }
-    return result;
-  };
-
-  const scoreShares = shares((at) => scores[at]);
-  const popularity = new Float64Array(count).fill(1e-9);
-  for (let parent = 0; parent < firstTrack; parent++) {
-    for (let at = offsets[parent]; at < offsets[parent + 1]; at++)
-      popularity[items[at]] += hits[parent] * scoreShares[at];
-  }
-  const weights = shares(
-    (at) => (hits[0] < 0 ? 1 : scores[at] / (popularity[items[at]] + 1) ** X.pop) ** X.pow,
+  const plays = new Float64Array(firstTrack).map((_, parent) =>
+    candidates.hits
+      .subarray(candidates.offsets[parent], candidates.offsets[parent + 1])
+      .reduce((sum, hits) => sum + hits, 0),
   );
-  let [sum, n] = [0, 0];
-  for (let parent = 0; parent < firstTrack; parent++) {
-    if (!hits[parent]) continue;
-    for (let at = offsets[parent]; at < offsets[parent + 1]; at++, n++)
-      sum += weights[at] *= hits[parent] ** X.mass * (items[at] >= firstTrack ? 1 : X.art);
-  }
-  for (let parent = 0; parent < firstTrack; parent++) {
-    for (let at = offsets[parent]; at < offsets[parent + 1]; at++)
-      weights[at] = hits[parent] ? X.floor + (weights[at] * n) / sum : X.cat;
+  const popularity = new Float64Array(entities.keys.length).fill(1);
+  shareOut(links, firstTrack, plays, (at) => scores[at]).forEach(
+    (share, at) => (popularity[items[at]] += share),
+  );
+  const discounts = popularity.map((value) => value ** -POPULARITY_POWER);
+  const shares = shareOut(
+    links,
+    firstTrack,
+    plays.map(Math.sqrt),
+    (at) => (scores[at] * discounts[items[at]]) ** CONTRAST,
+  );
+
+  const mean =
+    shares.reduce((sum, share) => sum + share, 0) /
+    shares.reduce((count, share) => count + Number(share > 0), 0);
+  const weights = new Float32Array(shares.length).map((_, at) => LEAST_WEIGHT + shares[at] / (mean || 1));
+  for (const kind of ["Format", "Genre"] as const) {
+    const { start, end } = kindRange(entities, kind);
+    weights.fill(CATALOGUE_WEIGHT, offsets[start], offsets[end]);
   }
   return weights;
 }

@@ -102,7 +102,7 @@ export async function trainPoints(
     graph.start?.slice() ??
     new Float32Array(graph.pointCount * rank).map(() => (2 * random() - 1) * START_SPREAD);
   const embedding = { rank, vectors };
-  if (linkCount === 0) return embedding;
+  if (linkCount === 0 || graph.mobility?.every((mobility) => mobility === 0)) return embedding;
 
   const useful = Math.min(
     ((recipe.burnIn + recipe.epochs) * linkCount) / MIN_STEPS_PER_THREAD,
@@ -117,7 +117,6 @@ export async function trainPoints(
     job.points.set(vectorOf(embedding, point), point * job.stride);
   await run(job, progress);
   for (let point = 0; point < graph.pointCount; point++) {
-    if (graph.mobility?.[point] === 0) continue;
     vectors.set(
       keepInsideBall(job.points.subarray(point * job.stride, point * job.stride + rank)),
       point * rank,

@@ -1,5 +1,8 @@
 import { vectorOf, type Embedding } from "../core/embedding.js";
 import type { Links } from "../core/links.js";
+import { linkedEntities, type Evidence } from "./evidence.js";
+import { centreOnTies } from "./place-rest.js";
+import type { TrainingGraph } from "./trainer-options.js";
 
 /** The build before, from whose vectors a rebuild sets out. */
 export interface WarmStart {
@@ -16,7 +19,7 @@ const SCORE_TOLERANCE = 1e-9;
  * For each entity, the share of its links that changed, from 0 to 1. A link that was gained or lost counts in full,
  * and any other by the relative change in its score.
  */
-export function linkChange(links: Links, { from, links: old }: WarmStart): Float32Array {
+function linkChange(links: Links, { from, links: old }: WarmStart): Float32Array {
   const oldCount = old.offsets.length - 1;
   const to = new Int32Array(oldCount).fill(-1);
   from.forEach((before, entity) => before >= 0 && (to[before] = entity));
@@ -56,25 +59,29 @@ export function linkChange(links: Links, { from, links: old }: WarmStart): Float
   return Float32Array.from(total, (count, entity) => changed[entity] / (count || 1));
 }
 
-/** Copies the vectors of the entities that had links before and still have some, and marks them as placed. */
-export function carryOver(
-  { embedding, placed }: { embedding: Embedding; placed: Uint8Array },
+/**
+ * Where the `trained` entities set out, and how freely they move. One that was trained before keeps its point and
+ * moves in proportion to the change in its links, so unchanged data gives unchanged vectors. A new one begins among
+ * its ties and moves freely.
+ */
+export function resume(
+  evidence: Evidence,
   warm: WarmStart,
-  linked: Uint8Array,
-): void {
+  trained: Uint32Array,
+): Pick<TrainingGraph, "start" | "mobility"> {
+  const { rank } = warm.embedding;
+  const embedding = { rank, vectors: new Float32Array(warm.from.length * rank) };
+  const placed = new Uint8Array(warm.from.length);
   const wasLinked = linkedEntities(warm.links);
-  warm.from.forEach((before, entity) => {
-    if (before < 0 || !linked[entity] || !wasLinked[before]) return;
-    embedding.vectors.set(vectorOf(warm.embedding, before), entity * embedding.rank);
+  for (const entity of trained) {
+    if (!wasLinked[warm.from[entity]]) continue;
+    embedding.vectors.set(vectorOf(warm.embedding, warm.from[entity]), entity * rank);
     placed[entity] = 1;
-  });
-}
+  }
+  centreOnTies({ embedding, placed }, evidence, trained);
 
-/** 1 for each entity at either end of a link. */
-export function linkedEntities({ offsets, items }: Links): Uint8Array {
-  const linked = new Uint8Array(offsets.length - 1).map((_, parent) =>
-    Number(offsets[parent + 1] > offsets[parent]),
-  );
-  for (let at = 0; at < items.length; at++) linked[items[at]] = 1;
-  return linked;
+  const start = new Float32Array(trained.length * rank);
+  trained.forEach((entity, point) => start.set(vectorOf(embedding, entity), point * rank));
+  const change = linkChange(evidence.links, warm);
+  return { start, mobility: Float32Array.from(trained, (entity) => change[entity]) };
 }

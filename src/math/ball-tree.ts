@@ -13,10 +13,10 @@ export interface BallTree {
   maxScale: number;
 }
 
-const MAX_LEAF_POINTS = Number(process.env.LEAF ?? 64);
+const MAX_LEAF_POINTS = 64;
 /** How many points are looked at to choose a split. */
 const SPLIT_SAMPLE = 48;
-const DW = Number(process.env.DW ?? 0.1);
+const DEPTH_VARIANCE = 0.1;
 
 /** Reorders `order` and `keys` together, from `start` up to `end`, so that the smallest keys come before `middle`. */
 function partition(order: Uint32Array, keys: Float32Array, start: number, middle: number, end: number): void {
@@ -56,7 +56,7 @@ function splitAxis({ rank, vectors }: Embedding, scales: Float32Array, points: U
     total += spread;
     if (spread > most) [widest, most] = [axis, spread];
   }
-  return variance((point) => Math.log(scales[point])) > DW ? -1 : widest;
+  return variance((point) => Math.log(scales[point])) > DEPTH_VARIANCE ? -1 : widest;
 }
 
 /** Orders the points so that each run of `leafPoints`, and each power of two of such runs, lies close together. */

@@ -1,3 +1,4 @@
+import { cached } from "../core/cached.js";
 import type { Embedding } from "../core/embedding.js";
 import { kindRange } from "../core/entities.js";
 import type { Graph, GraphData } from "../core/graph.js";
@@ -19,17 +20,19 @@ export interface NearestQuery {
   after?: NearEntity;
 }
 
-const indexes = new WeakMap<Embedding, Partial<Record<Kind, BallIndex>>>();
+type Points = Pick<GraphData, "entities" | "embedding">;
 
-/** The index of one kind, whose points are numbered from that kind's first entity. */
-function indexOf({ entities, embedding }: GraphData, kind: Kind): BallIndex {
-  if (!indexes.has(embedding)) indexes.set(embedding, {});
+const indexes = new WeakMap<Embedding, Map<Kind, BallIndex>>();
+
+/** The points of one kind, numbered from its first entity. */
+export function pointsOfKind({ entities, embedding: { rank, vectors } }: Points, kind: Kind): Embedding {
   const { start, end } = kindRange(entities, kind);
-  const { rank, vectors } = embedding;
-  return (indexes.get(embedding)![kind] ??= new BallIndex({
-    rank,
-    vectors: vectors.subarray(start * rank, end * rank),
-  }));
+  return { rank, vectors: vectors.subarray(start * rank, end * rank) };
+}
+
+function indexOf(points: Points, kind: Kind): BallIndex {
+  const byKind = cached(indexes, points.embedding, () => new Map());
+  return cached(byKind, kind, () => new BallIndex(pointsOfKind(points, kind)));
 }
 
 /** Builds every index now, so that no request waits for one. */
