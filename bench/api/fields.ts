@@ -129,18 +129,21 @@ export async function fieldRows(server: ServerProcess, token: string): Promise<B
       const declared = used.map((name) => `$${name}: ${variables[name][0]}`).join(", ");
       const query = `${operation} ${declared && `(${declared})`} { ${selection} }`;
       const times: number[] = [];
+      let refused = 0;
       for (
         const deadline = performance.now() + FIELD_BUDGET_MS;
         times.length < RUNS && performance.now() < deadline;
       ) {
         const values = Object.fromEntries(used.map((name) => [name, variables[name][1]()]));
         const began = performance.now();
-        await server.data({ query, variables: values }, token);
+        const { errors } = await server.request({ query, variables: values }, token);
         times.push(performance.now() - began);
+        if (errors?.[0].extensions.code === "QUERY_TOO_COSTLY") refused++;
+        else if (errors) throw new Error(`${field}: ${errors[0].message}`);
       }
       const slowest = Math.max(...times).toFixed(1);
       rows.push({
-        work: `${operation} ${field}, median (slowest ${slowest} ms)`,
+        work: `${operation} ${field}, median (slowest ${slowest} ms${refused ? `, ${refused} refused` : ""})`,
         ours: percentile(times, 50),
         unit: "ms",
       });

@@ -1,5 +1,6 @@
-import { spawn } from "node:child_process";
+import { spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { packagePath } from "../../src/core/package-path.js";
 
 // oxlint-disable-next-line typescript/no-explicit-any -- a response's shape is whatever the benchmark asked for
@@ -14,7 +15,8 @@ export interface GraphQLRequest {
 export class ServerProcess {
   private constructor(
     readonly url: string,
-    readonly stop: () => Promise<void>,
+    private readonly child: ChildProcess,
+    private readonly ended: Promise<unknown>,
   ) {}
 
   /** Its log is thrown away, but still written, so that the cost of logging is measured. */
@@ -25,13 +27,26 @@ export class ServerProcess {
     for await (const text of child.stdout) {
       printed += text;
       if (!printed.trimEnd().endsWith("}")) continue;
-      return new ServerProcess(JSON.parse(printed).url, async () => void (child.kill(), await ended));
+      return new ServerProcess(JSON.parse(printed).url, child, ended);
     }
     throw new Error(`node ${args.join(" ")} ended before it listened. Run it by hand to see why.`);
   }
 
   static horotone(env: NodeJS.ProcessEnv): Promise<ServerProcess> {
-    return ServerProcess.start([packagePath("dist/cli/main.js"), "serve", "--port", "0", "--json"], env);
+    const collectOnSignal = [
+      "--expose-gc",
+      "--import",
+      `data:text/javascript,process.on("SIGUSR2", () => gc())`,
+    ];
+    return ServerProcess.start(
+      [...collectOnSignal, packagePath("dist/cli/main.js"), "serve", "--port", "0", "--json"],
+      env,
+    );
+  }
+
+  async stop(): Promise<void> {
+    this.child.kill();
+    await this.ended;
   }
 
   async request(request: GraphQLRequest, token?: string): Promise<{ data: Json; errors?: Json[] }> {
@@ -53,9 +68,18 @@ export class ServerProcess {
     return data;
   }
 
-  async megabytes(metric: "process_resident_memory_bytes" | "horotone_peak_memory_bytes"): Promise<number> {
+  async megabytes(metric: string): Promise<number> {
     const metrics = await (await fetch(`${this.url}/metrics`)).text();
     return Number(new RegExp(`^${metric} (\\d+)$`, "m").exec(metrics)![1]) / 2 ** 20;
+  }
+
+  /** What survives a full collection. Resident memory also holds garbage, which can hide a leak or mimic one. */
+  async liveMegabytes(): Promise<number> {
+    this.child.kill("SIGUSR2");
+    await sleep(100);
+    const parts = ["nodejs_heap_size_used_bytes", "nodejs_external_memory_bytes"];
+    const [heap, buffers] = await Promise.all(parts.map((metric) => this.megabytes(metric)));
+    return heap + buffers;
   }
 
   /** Pages through the one connection of a query that takes `$after`, until it has `limit` nodes. */
@@ -85,5 +109,5 @@ export async function withServer<Result>(
   work: (server: ServerProcess) => Promise<Result>,
 ): Promise<Result> {
   const server = await starting;
-  return work(server).finally(server.stop);
+  return work(server).finally(() => server.stop());
 }

@@ -25,8 +25,8 @@ const UNDO = `mutation ($id: ID!) { ruleUndo(id: $id, reason: "soak") { rule { i
 /** Readers and an editor, who check every answer against what has been acknowledged. Edits go to the first server. */
 export class SoakClients {
   running = true;
-  /** While set, STORE_UNAVAILABLE is the right answer to whatever needs the database. */
-  outage = false;
+  /** When Neo4j was told to stop, until it is back. Meanwhile STORE_UNAVAILABLE is right for whatever needs it. */
+  outageSince: number | undefined;
   requests = 0;
   readonly wrongAnswers: string[] = [];
   readonly unexpectedErrors: string[] = [];
@@ -45,13 +45,15 @@ export class SoakClients {
   async read(server: ServerProcess): Promise<void> {
     for (let turn = 0; this.running; turn++) {
       const key = this.artist();
-      const began = performance.now() - (server === this.servers[0] ? 0 : SPREAD_MS);
+      // An edit reaches the other server through Neo4j, so one made just before an outage waits for its end.
+      const dueBefore =
+        server === this.servers[0] ? performance.now() : (this.outageSince ?? performance.now()) - SPREAD_MS;
       const query = [PAGE, PAGE, PAGE, PLAYLIST, SEARCH][turn % 5];
       const data = await this.ask(server, { query, variables: { key, evidence: turn % 5 === 0 } });
       if (!data || query === SEARCH) continue;
       if (data.artist) this.checkPage(key, data);
       for (const id of recommendedIn(data)) {
-        if ((this.blocks.get(id)?.since ?? Infinity) < began)
+        if ((this.blocks.get(id)?.since ?? Infinity) < dueBefore)
           this.wrongAnswers.push(`${id} is blocked, and listed for ${key}`);
       }
     }
@@ -78,7 +80,7 @@ export class SoakClients {
 
   /** Undefined if the request failed. */
   private async ask(server: ServerProcess, request: GraphQLRequest): Promise<Json> {
-    const beganInOutage = this.outage;
+    const beganInOutage = this.outageSince !== undefined;
     const token = request.query.startsWith("mutation") ? this.token : undefined;
     const { data, errors } = await server
       .request(request, token)
@@ -88,7 +90,9 @@ export class SoakClients {
     const needsStore =
       token !== undefined || (request.query === PAGE && (request.variables as Json).evidence);
     const expected =
-      needsStore && (beganInOutage || this.outage) && errors[0].extensions?.code === "STORE_UNAVAILABLE";
+      needsStore &&
+      (beganInOutage || this.outageSince !== undefined) &&
+      errors[0].extensions?.code === "STORE_UNAVAILABLE";
     if (!expected) this.unexpectedErrors.push(JSON.stringify(errors[0]));
     return undefined;
   }

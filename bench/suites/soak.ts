@@ -1,7 +1,6 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { percentile } from "../../src/math/distributions.js";
 import { sampler } from "../api/load.js";
 import { ServerProcess, withServer, type Json } from "../api/server-process.js";
 import { SoakClients } from "../api/soak-clients.js";
@@ -12,6 +11,8 @@ const SECONDS = Number(process.env.HOROTONE_SOAK_SECONDS ?? 600);
 const READERS_PER_SERVER = 2;
 const MAX_MEMORY_GROWTH = 1.2;
 const RECOVERY_LIMIT_MS = 60_000;
+
+type Memory = Record<"resident" | "live", number>;
 
 async function untilServing(servers: ServerProcess[], buildId: string): Promise<void> {
   const deadline = performance.now() + RECOVERY_LIMIT_MS;
@@ -53,29 +54,25 @@ async function soak(
   const began = performance.now();
   const until = (share: number): Promise<void> =>
     sleep(Math.max(0, began + share * SECONDS * 1000 - performance.now()));
-  /** The median over a tenth of the run, since the collector makes single readings swing. */
-  const memory = async (): Promise<number> => {
-    const readings = [];
-    for (let reading = 0; reading < 10; reading++, await sleep(SECONDS * 10)) {
-      readings.push(await servers[0].megabytes("process_resident_memory_bytes"));
-    }
-    return percentile(readings, 50);
-  };
+  const memory = async (): Promise<Memory> => ({
+    resident: await servers[0].megabytes("process_resident_memory_bytes"),
+    live: await servers[0].liveMegabytes(),
+  });
 
-  const events = async (): Promise<number[]> => {
-    await until(0.1);
+  const events = async (): Promise<Memory[]> => {
+    await until(0.2);
     const early = await memory();
     await untilServing(servers, await build(2));
     await until(0.4);
     await runCommand(home, ["builds", "activate", firstBuild]);
     await untilServing(servers, firstBuild);
     await until(0.55);
-    clients.outage = true;
+    clients.outageSince = performance.now();
     await runCommand(home, ["db", "stop"]);
     await runCommand(home, ["db", "start"]);
     await untilServing(servers, firstBuild);
-    clients.outage = false;
-    await until(0.9);
+    clients.outageSince = undefined;
+    await until(1);
     return [early, await memory()];
   };
   const readers = servers.flatMap((server) =>
@@ -99,11 +96,19 @@ async function soak(
     mustBeNone("Errors, but for STORE_UNAVAILABLE while Neo4j was down", clients.unexpectedErrors),
     mustBeNone("Lost edits", await lostEdits(servers[1], clients, token)),
     {
-      work: `A server's memory at the end (${Math.round(early)} MB before the rebuild)`,
-      ours: late,
+      work: `A server's live memory at the end (${Math.round(early.live)} MB before the rebuild)`,
+      ours: late.live,
+      unit: "MB",
+      target: {
+        text: `at most ${MAX_MEMORY_GROWTH} times as much`,
+        met: late.live <= MAX_MEMORY_GROWTH * early.live,
+      },
+    },
+    {
+      work: `Its resident memory at the end (${Math.round(early.resident)} MB before the rebuild)`,
+      ours: late.resident,
       unit: "MB",
       peakMemoryMb: await servers[0].megabytes("horotone_peak_memory_bytes"),
-      target: { text: `at most ${MAX_MEMORY_GROWTH} times as much`, met: late <= MAX_MEMORY_GROWTH * early },
     },
   ];
 }

@@ -28,6 +28,7 @@ export class Context {
   readonly config: ApiConfig;
   /** The view that the request began with, so that it cannot mix builds. Undefined if no build is loaded. */
   pinnedView: View | undefined;
+  private verified: Promise<Caller> | undefined;
   private readonly made = new Map<unknown, unknown>();
 
   constructor(
@@ -62,12 +63,12 @@ export class Context {
 
   /** Who the bearer token names. Rejects with UNAUTHENTICATED if it is missing or not valid. */
   caller(): Promise<Caller> {
-    return this.once(Context.verifyToken);
+    return (this.verified ??= this.verifyToken());
   }
 
-  private static async verifyToken(this: void, { access, authorization }: Context): Promise<Caller> {
-    const token = /^Bearer +(\S+)$/i.exec(authorization ?? "")?.[1];
-    if (token) return access.verify(token);
+  private async verifyToken(): Promise<Caller> {
+    const token = /^Bearer +(\S+)$/i.exec(this.authorization ?? "")?.[1];
+    if (token) return this.access.verify(token);
     throw new HorotoneError("UNAUTHENTICATED", "This needs a token: send `Authorization: Bearer TOKEN`.");
   }
 }

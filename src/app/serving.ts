@@ -15,6 +15,8 @@ import { readOverlay } from "./editorial.js";
 const POLL_INTERVAL_MS = 500;
 /** A database that keeps its connections open but does not answer in this time counts as down. */
 const SILENCE_LIMIT_MS = 3000;
+/** Wrong passwords in quick succession would lock the account for its other users. */
+const LOGIN_RETRY_MS = 30_000;
 /** A build that failed to load is not read again at every poll. */
 const RELOAD_DELAY_MS = 3000;
 
@@ -115,13 +117,13 @@ export class Serving {
 
   /** Like `refresh`, but waits until the active build is the one being served. */
   async settle(): Promise<void> {
-    this.loadFailure = undefined;
-    for (await this.refresh(); this.loading; await this.refresh()) await this.loading;
-    this.throwIfLoadFailed();
-  }
-
-  private throwIfLoadFailed(): void {
-    if (this.loadFailure) throw this.loadFailure.error;
+    await this.refresh();
+    while (this.loading) {
+      await this.loading;
+      await this.refresh();
+    }
+    if (this.loadFailure && this.loadFailure.buildId === this.state?.activeBuildId)
+      throw this.loadFailure.error;
   }
 
   /** Views change one at a time, so that rules read earlier never replace rules read later. */
@@ -149,7 +151,10 @@ export class Serving {
       if (!this.stopped) fail(error as Error);
     }
     clearInterval(watchdog);
-    if (!this.stopped) this.timer = setTimeout(() => void this.poll(), POLL_INTERVAL_MS).unref();
+    const refused =
+      this.pollFailure instanceof HorotoneError && this.pollFailure.code === "BAD_CONFIGURATION";
+    const delay = refused ? LOGIN_RETRY_MS : POLL_INTERVAL_MS;
+    if (!this.stopped) this.timer = setTimeout(() => void this.poll(), delay).unref();
   }
 
   private loadIfNew({ activeBuildId: buildId }: StoreState): void {

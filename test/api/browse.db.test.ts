@@ -253,3 +253,27 @@ describe("pages", () => {
     }
   });
 });
+
+describe("after edits", () => {
+  it("an old key, id or name leads to the entity that it was merged into", async () => {
+    const { old, kept } = await server.query(
+      `{ old: artist(name: "Pixies") { id key } kept: artist(name: "Radiohead") { id } }`,
+    );
+    const merge = `mutation ($id: ID!, $into: ID!) { entityMerge(id: $id, into: $into, reason: "test") { userErrors { code } } }`;
+    await server.query(merge, { id: old.id, into: kept.id }, await server.token());
+    const found = await server.query(
+      `query ($id: ID!, $key: String!) { node(id: $id) { id } byKey: artist(key: $key) { id } byName: artist(name: "pixies") { id } }`,
+      old,
+    );
+    expect(found).toEqual({ node: kept, byKey: kept, byName: kept });
+  });
+
+  it("a new single is found by its ISRC and its title, marked provisional", async () => {
+    const add = `mutation ($id: ID!) { trackAdd(input: { name: "Zugzwang", artists: [$id], isrc: "ZZAAA2700001" }, reason: "test") { userErrors { code } } }`;
+    await server.query(add, { id: mouse.id }, await server.token());
+    const found = await server.query(
+      `{ track(isrc: "zz-aaa-27-00001") { name provisional } search(text: "zugz") { name } }`,
+    );
+    expect(found).toEqual({ track: { name: "Zugzwang", provisional: true }, search: [{ name: "Zugzwang" }] });
+  });
+});

@@ -36,7 +36,9 @@ it("runs a query in GraphiQL, with no outside request and no breach of its polic
     page.on(
       "request",
       (request) =>
-        /^http/.test(request.url()) && !request.url().startsWith(server.url) && problems.push(request.url()),
+        request.url().startsWith("http") &&
+        !request.url().startsWith(server.url) &&
+        problems.push(request.url()),
     );
     await page.goto(`${server.url}/graphql`);
     await page.getByRole("button", { name: /Execute query/ }).click();

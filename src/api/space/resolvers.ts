@@ -30,7 +30,7 @@ import { Link } from "../links/types.js";
 import { ConnectionOf, inRange, PageArgs, pageOf, pageSize, type Page } from "../relay/connection.js";
 
 const MAX_NEIGHBOURHOOD = 500;
-/** The test of depth can reject most of the build, so the index saves less than it does for `nearest`. */
+/** Finding a closest parent or child reads the depth of every entity. */
 const RELATIVE_COST = 10 * SEARCH_COST;
 
 const KIND = { nullable: true, description: "Only entities of this kind." };

@@ -2,8 +2,16 @@ import { cached } from "../../core/cached.js";
 import type { Embedding } from "../../core/embedding.js";
 import type { Graph } from "../../core/graph.js";
 import { KINDS, type Kind } from "../../core/kinds.js";
-import { squaredNorm } from "../../math/ball.js";
+import { distance, squaredNorm } from "../../math/ball.js";
 import { nearest, type NearEntity, type NearestQuery } from "../../neighbours/nearest.js";
+import { eachOfKind } from "./each-of-kind.js";
+
+/** An index that must reject nearly every point visits them all, so this many are measured directly instead. */
+const FEW_CANDIDATES = 5000;
+
+function closerFirst(a: NearEntity, b: NearEntity): number {
+  return a.distance - b.distance || a.entity - b.entity;
+}
 
 export interface NeighbourQuery extends Omit<NearestQuery, "kind"> {
   /** Null or absent means all five. */
@@ -21,7 +29,7 @@ export function neighboursOf(
     entity !== origin && (accept?.(entity) ?? true) && !graph.isBlocked(entity, seeds);
   return (kind ? [kind] : KINDS)
     .flatMap((each) => nearest(graph, graph.vector(origin), { kind: each, limit, after, accept: allowed }))
-    .sort((a, b) => a.distance - b.distance || a.entity - b.entity)
+    .sort(closerFirst)
     .slice(0, limit);
 }
 
@@ -47,5 +55,18 @@ export function closestRelative(
   const own = normOf(origin);
   const accept = (entity: number): boolean =>
     side === "parent" ? normOf(entity) < own : normOf(entity) > own;
-  return neighboursOf(graph, origin, { kind, limit: 1, accept })[0];
+  const point = graph.vector(origin);
+  const seeds = [origin];
+  return (kind ? [kind] : KINDS)
+    .flatMap((each) => {
+      const few: number[] = [];
+      eachOfKind(graph, each, (entity) => few.length <= FEW_CANDIDATES && accept(entity) && few.push(entity));
+      if (few.length > FEW_CANDIDATES) return neighboursOf(graph, origin, { kind: each, limit: 1, accept });
+      const allowed = few.filter((entity) => !graph.isBlocked(entity, seeds));
+      return allowed.map((entity) => ({ entity, distance: distance(point, graph.vector(entity)) }));
+    })
+    .reduce<NearEntity | undefined>(
+      (best, next) => (best && closerFirst(best, next) < 0 ? best : next),
+      undefined,
+    );
 }

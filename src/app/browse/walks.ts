@@ -1,6 +1,6 @@
 import { HorotoneError } from "../../core/errors.js";
 import type { Graph } from "../../core/graph.js";
-import { KINDS, LINK_KINDS, type Kind } from "../../core/kinds.js";
+import { LINK_KINDS, type Kind } from "../../core/kinds.js";
 import {
   leadsToBlocked,
   linkBetween,
@@ -12,7 +12,7 @@ import {
 
 export const MAX_HOPS = 6;
 /** Bounds the time for which one walk can hold up a server. */
-export const MAX_WALKED_LINKS = 1_000_000;
+const MAX_WALKED_LINKS = 1_000_000;
 
 /** An entity that a walk reached, in how few hops, and the best link by which it did. */
 export interface Reached {
@@ -21,17 +21,19 @@ export interface Reached {
   link: Link;
 }
 
-/** The kinds from which `target` can be reached by one link or more. */
-function kindsLeadingTo(target: Kind, direction: Direction): Set<Kind> {
-  const leading = new Set<Kind>();
-  const pending = [target];
-  for (const kind of pending) {
+/** For each kind that can lead to `target`, the fewest links that it takes, from 1. */
+function hopsToKind(target: Kind, direction: Direction): Map<Kind, number> {
+  const fewest = new Map<Kind, number>();
+  const pending: [Kind, number][] = [[target, 0]];
+  for (const [kind, hops] of pending) {
     for (const { parent, child } of Object.values(LINK_KINDS)) {
       const [from, to] = direction === "children" ? [parent, child] : [child, parent];
-      if (to === kind && !leading.has(from) && leading.add(from)) pending.push(from);
+      if (to !== kind || fewest.has(from)) continue;
+      fewest.set(from, hops + 1);
+      pending.push([from, hops + 1]);
     }
   }
-  return leading;
+  return fewest;
 }
 
 /** Follows links within a budget. */
@@ -63,20 +65,25 @@ class Walker {
     }
   }
 
-  /** Breadth first: yields the entities first reached at each hop, in index order, so cycles end by themselves. */
+  /**
+   * Breadth first: yields the entities first reached at each hop, in index order, so cycles end by themselves.
+   * With a `kind`, it leaves out those that could not lead to that kind in the hops that remain.
+   */
   *levels(
     start: number,
     direction: Direction,
-    kind: Kind | null | undefined,
+    { kind, maxHops }: Pick<ReachQuery, "kind" | "maxHops">,
   ): Generator<Reached[], undefined> {
     const { graph } = this;
-    const leading = kind ? kindsLeadingTo(kind, direction) : new Set(KINDS);
-    const useful = (entity: number): boolean =>
-      graph.kind(entity) === kind || leading.has(graph.kind(entity));
+    const fewest = kind && hopsToKind(kind, direction);
+    const leads = (entity: number, hopsLeft: number): boolean =>
+      !fewest || (fewest.get(graph.kind(entity)) ?? Infinity) <= hopsLeft;
     const seen = new Set([start]);
-    for (let hops = 1, frontier = [start]; frontier.length > 0; hops++) {
+    for (let hops = 1, frontier = [start]; hops <= maxHops; hops++) {
       const best = new Map<number, Link>();
-      for (const from of frontier.filter((entity) => leading.has(graph.kind(entity)))) {
+      const useful = (entity: number): boolean =>
+        graph.kind(entity) === kind || leads(entity, maxHops - hops);
+      for (const from of frontier.filter((entity) => leads(entity, maxHops - hops + 1))) {
         this.follow(
           from,
           direction,
@@ -103,15 +110,14 @@ export interface ReachQuery extends LinkFilter {
 
 /** Descendants or ancestors, by hops and then by index. It walks no further than the page needs. */
 export function reachable(graph: Graph, start: number, direction: Direction, query: ReachQuery): Reached[] {
-  const { kind, includeBlocked, maxHops, limit, after } = query;
-  const levels = new Walker(graph, includeBlocked).levels(start, direction, kind);
+  const { kind, includeBlocked, limit, after } = query;
   const found: Reached[] = [];
-  for (let hops = 1; hops <= maxHops && found.length < limit; hops++) {
-    for (const reached of levels.next().value ?? []) {
-      if (after && (hops - after.value || reached.entity - after.entity) <= 0) continue;
+  for (const level of new Walker(graph, includeBlocked).levels(start, direction, query)) {
+    for (const reached of level) {
+      if (after && (reached.hops - after.value || reached.entity - after.entity) <= 0) continue;
       if (kind && graph.kind(reached.entity) !== kind) continue;
       if (!includeBlocked && direction === "children" && graph.isBlocked(reached.entity, [start])) continue;
-      if (found.push(reached) === limit) break;
+      if (found.push(reached) === limit) return found;
     }
   }
   return found;
@@ -125,13 +131,14 @@ export function pathsBetween(
   { maxHops, limit, includeBlocked }: Pick<ReachQuery, "maxHops" | "limit" | "includeBlocked">,
 ): Link[][] {
   const walker = new Walker(graph, includeBlocked);
-  const ancestors = walker.levels(to, "parents", null);
+  const ancestors = walker.levels(to, "parents", { maxHops });
   const hopsToEnd = new Map([[to, 0]]);
   const paths: Link[][] = [];
 
   // Only entities known to lie within the remaining hops of the end are entered, so few branches are dead ends.
   const extend = (path: Link[], at: number, hopsLeft: number): void => {
-    if (at === to) return void (hopsLeft === 0 && paths.push(path));
+    if (at === to && hopsLeft === 0) paths.push(path);
+    if (at === to) return;
     const wanted = (next: number): boolean =>
       paths.length < limit &&
       (hopsToEnd.get(next) ?? Infinity) < hopsLeft &&

@@ -4,7 +4,7 @@ import { catalogueParent, linksFrom, type Link } from "../../../src/app/browse/l
 import { neighbourhood } from "../../../src/app/browse/neighbourhood.js";
 import { closestRelative } from "../../../src/app/browse/space.js";
 import { pathsBetween, reachable } from "../../../src/app/browse/walks.js";
-import { makeGraph } from "./make-graph.js";
+import { makeGraph, type Sketch } from "./make-graph.js";
 
 const { graph, index, keys, amended } = makeGraph([
   { kind: "Format", key: "rock", at: [0.1, 0], links: { radio: 1 } },
@@ -107,6 +107,20 @@ describe("the ball", () => {
     expect(closestRelative(graph, index("a"), "child")?.entity).toBe(index("b"));
     expect(closestRelative(graph, index("a"), "child", "Track")?.entity).toBe(index("x"));
     expect(closestRelative(graph, index("rock"), "parent")).toBeUndefined();
+  });
+
+  it("finds the closest child by the index too, among many", () => {
+    const ring = Array.from({ length: 6000 }, (_, at): Sketch => ({
+      kind: "Track",
+      key: `t${at}`,
+      at: [0.9 * Math.cos(at / 1000), 0.9 * Math.sin(at / 1000)],
+    }));
+    const many = makeGraph([
+      { kind: "Artist", key: "a", at: [0, 0.5] },
+      { kind: "Track", key: "shallow", at: [0, 0.4] },
+      ...ring,
+    ]);
+    expect(closestRelative(many.graph, 0, "child")?.entity).toBe(many.index("t1571"));
   });
 
   it("shows a neighbourhood with its centre first, nothing blocked, and links only within it", () => {
