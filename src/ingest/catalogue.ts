@@ -74,7 +74,7 @@ export class Catalogue {
     const [id, name, format] = ["station", "name", "format"].map((column) => cellValue(cell(column)));
     if (!id) return CAUSE.noStation;
     if (!this.isNew(`station\n${id}\n${format}`)) return "duplicate";
-    this.stations.push({ id, name, format, lastSeen: FROM_CATALOGUE, inBuild: true });
+    this.stations.push({ id, name, format, lastSeen: FROM_CATALOGUE, rows: 1, inBuild: true });
     return "used";
   }
 

@@ -6,13 +6,15 @@ import { parseTitle } from "../titles.js";
 import { CreditSplitter, type CreditEvidence } from "./credits.js";
 import { nameRighter, type WrittenCredit } from "./inversions.js";
 import type { Mention } from "./mention.js";
-import { creditFault, nameBeforeDate } from "./not-music.js";
+import { creditFault, findConcertLabels, nameBeforeDate } from "./not-music.js";
 import type { Draft, Roster, Spelling } from "./roster.js";
 
 /** One distinct text of an artist column. */
 interface Credit extends WrittenCredit, CreditEvidence {
   /** With inverted names put right, and without a concert date. */
   righted: string;
+  /** It stands in a catalogue, so it is an artist whatever it looks like. */
+  listed: boolean;
   cause: number;
   artists?: Spelling[];
 }
@@ -36,10 +38,15 @@ export class ArtistResolver {
   ) {
     const credits = this.gatherCredits(mentions, corrections);
     const right = nameRighter(credits);
-    for (const credit of credits) {
-      credit.cause = credit.certain ? 0 : creditFault(credit.text, stationNames);
-      credit.righted = credit.cause ? credit.text : right(credit);
+    const doubtful = credits.filter(({ certain, listed }) => !certain && !listed);
+    const concerts = findConcertLabels(
+      doubtful.map(({ text }) => text),
+      mentions,
+    );
+    for (const credit of doubtful) {
+      credit.cause = concerts.includes(credit.text) ? CAUSE.concert : creditFault(credit.text, stationNames);
     }
+    for (const credit of credits) if (!credit.cause) credit.righted = right(credit);
     this.splitter = new CreditSplitter(
       credits.filter(({ cause }) => !cause).map((credit) => ({ ...credit, text: credit.righted })),
     );
@@ -75,6 +82,7 @@ export class ArtistResolver {
         righted: text,
         titles: 0,
         certain: false,
+        listed: false,
         cause: 0,
       }));
     for (const mention of mentions) {
@@ -83,6 +91,7 @@ export class ArtistResolver {
       if (!mention.artist) continue;
       const credit = note(mention.artist, mention.source);
       credit.certain ||= mention.artistId !== "" || mention.origin === "seed" || isCatalogued(mention);
+      credit.listed ||= mention.origin === "catalogue";
       if (!mention.artistId && mention.origin !== "seed") credit.titles++;
     }
     for (const correction of corrections) {

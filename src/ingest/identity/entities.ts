@@ -2,10 +2,22 @@ import { cached } from "../../core/cached.js";
 import type { Entities } from "../../core/entities.js";
 import { KINDS } from "../../core/kinds.js";
 import { rowsFrom, type Rows } from "../../core/rows.js";
+import { identityOf } from "../names.js";
 import type { Identities } from "./resolve.js";
 import type { Draft } from "./roster.js";
 
 const indexesOf = (drafts: Iterable<Draft> = []): number[] => Array.from(drafts, ({ index }) => index);
+
+/** A title with a tag of no known meaning is still a version, if its artist also has the title without it. */
+function groupSongs(drafts: Draft[]): Uint32Array {
+  const firstVersions = new Map<Draft, Map<string, number>>();
+  return Uint32Array.from(drafts, ({ index, name, performers, song }) => {
+    if (!performers || !song) return index;
+    const versions = cached(firstVersions, performers[0], () => new Map());
+    const untagged = name.endsWith(")") && versions.get(identityOf(name.replace(/\([^()]*\)$/, "")));
+    return untagged || cached(versions, song, () => index);
+  });
+}
 
 /** Lays the drafts out in columns. `plays` has what was counted directly, and gains what is summed from it. */
 export function toEntities(
@@ -14,12 +26,8 @@ export function toEntities(
 ): { entities: Entities; catalogue: Rows } {
   const drafts = identities.drafts.slice(0, identities.entityCount);
   const kindOffsets = new Uint32Array(KINDS.length + 1);
-  const songs = new Uint32Array(drafts.length);
-  const firstVersions = new Map<Draft, Map<string, number>>();
-  for (const { kind, index, performers, song } of drafts) {
+  for (const { kind, index, performers } of drafts) {
     kindOffsets.fill(index + 1, KINDS.indexOf(kind) + 1);
-    const versions = performers && song ? cached(firstVersions, performers[0], () => new Map()) : undefined;
-    songs[index] = versions ? cached(versions, song, () => index) : index;
     for (const artist of performers ?? []) plays[artist.index] += plays[index];
   }
   for (const [group, members] of identities.members) {
@@ -32,7 +40,7 @@ export function toEntities(
       names: drafts.map(({ name }) => name),
       plays: plays.slice(0, drafts.length),
       performers: rowsFrom(drafts.map(({ performers }) => indexesOf(performers))),
-      songs,
+      songs: groupSongs(drafts),
       details: drafts.map(({ details }) => details),
     },
     catalogue: rowsFrom(

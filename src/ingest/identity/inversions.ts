@@ -5,7 +5,7 @@ import { slugOf } from "../names.js";
 const JOINERS = /(\s*[/;]\s*|\s(?:feat\.?|ft\.?|featuring|[fw]\/|with)\s*(?<=[\s/.]))/i;
 const TRAILING_ARTICLE = /^(.+), ?(the|los|las|les)$/i;
 const SURNAME_FIRST =
-  /^([^,&]+), ?(?!the |[js]r\b|inc\b)((?:(?! and )[^,&+\d])+?)(,? (?:[js]r\.?|ii|iii|band|trio|quartet|quintet|orchestra))?$/i;
+  /^([^,&]+), ?(?! |the |[js]r\b|inc\b)((?:(?! and )[^,&+\d])+?)(,? (?:[js]r\.?|ii|iii|band|trio|quartet|quintet|orchestra))?$/i;
 /** The share of a source's credits that must look like `JONES, GEORGE` for that to be its convention. */
 const CONVENTION_SHARE = 0.3;
 

@@ -1,5 +1,6 @@
 import { CAUSE } from "../causes.js";
 import { foldName } from "../names.js";
+import { parseTitle } from "../titles.js";
 
 const ADVERT =
   /^\W*(?:(?:spot|commercial|ad|advert(?:ising|isement)?|news)s? ?(?:break|block|set)s?|commercials?|advert(?:isement|ising)?s?|stop ?set|promos?|psa|sponsor(?:ship)?)\W*$/;
@@ -8,10 +9,11 @@ const IDENT =
 const HANDLE =
   /^[@#]\p{L}|^@\w|^(?:https?:|www\.)|^\S+\.(?:com|org|net)(?:\/\S*)?$|^(?:1-)?\d{3}[-.]\d{3}[-.]\w{4}$/u;
 const STATION_WORD = /\b(?:radio|channel|fm|am|\w*xm)\b|\d|^[kw][a-z]{2,3}$/;
-const PLACEHOLDER = /^(?:#?n\/a|#\w+[!?]|-+|\?|\\n|[[(<]unknown[\])>]|unknown artist)$/;
+const PLACEHOLDER = /^(?:#?n\/a|#\w+[!?]|-+|`+|\?|\\n|[[(<]unknown[\])>]|unknown artist)$/;
 
 const DATE = String.raw`\d\d?[./-]\d\d?[./-](?:\d\d){1,2}\b`;
 const CONCERT = new RegExp(String.raw`\b${DATE}|^from ["“]|^live (?:at|in|from|on|@|trax) `, "i");
+const PLACE_THEN_YEAR = /^[^\d&/]{4,} (?:['’]\d\d|19[5-9]\d|20[0-4]\d)$/;
 const ARTIST_THEN_DATE = new RegExp(String.raw`^(\D.*?)[ ,(-]+${DATE}`);
 
 /** Text that an export writes where it has no value. */
@@ -38,4 +40,29 @@ export function titleFault(title: string): number {
   if (/^@\w+(?: @\w+)*$/.test(title)) return CAUSE.handle;
   if (/^(?:spot|commercial|ad) break$/i.test(title)) return CAUSE.advert;
   return /^(?:station|legal) id(?:ent)?$/i.test(title) ? CAUSE.ident : 0;
+}
+
+/**
+ * Finds credits such as `Vancouver 2012`, which name a concert. Unlike `Death From Above 1979`, they have no songs
+ * of their own: most of their titles are credited to someone else as well. `Artist 1999` is one of a numbered series.
+ */
+export function findConcertLabels(suspects: string[], plays: { artist: string; title: string }[]): string[] {
+  const stemOf = (credit: string): string => credit.replace(/ ['’]?\d+$/, "");
+  const series = new Set(
+    suspects.filter((text) => / \d+$/.test(text) && !PLACE_THEN_YEAR.test(text)).map(stemOf),
+  );
+  const labels = suspects.filter((text) => PLACE_THEN_YEAR.test(text) && !series.has(stemOf(text)));
+  if (labels.length === 0) return [];
+  const songsOf = new Map(labels.map((label) => [label, new Set<string>()]));
+  for (const { artist, title } of plays) songsOf.get(artist)?.add(parseTitle(title).song.toLowerCase());
+  const othersOf = new Map(
+    [...songsOf.values()].flatMap((songs) => [...songs]).map((song) => [song, [] as string[]]),
+  );
+  for (const { artist, title } of plays)
+    if (!songsOf.has(artist)) othersOf.get(title.toLowerCase())?.push(artist);
+  return labels.filter((label) => {
+    const songs = [...(songsOf.get(label) ?? [])];
+    const borrowed = songs.filter((song) => othersOf.get(song)?.some((artist) => !label.includes(artist)));
+    return borrowed.length > songs.length / 2;
+  });
 }

@@ -56,6 +56,7 @@ export class Roster {
   readonly byKey = new Map<string, Draft>();
   readonly spellings: Spelling[] = [];
   private readonly byIdentity = new Map<string, Draft>();
+  private byFormerKey: Map<string, Draft> | undefined;
 
   constructor(
     readonly kind: Kind,
@@ -99,13 +100,13 @@ export class Roster {
 
   /** The entity that a key stands for, even if the key is from an earlier build. */
   find(key: string): Draft | undefined {
-    const keys = [key, this.stored.get(`${this.kind}:${key}`) ?? key];
-    for (const each of keys) {
-      const draft =
-        this.byKey.get(each) ?? this.survivors().find(({ formerKeys }) => formerKeys?.includes(each));
-      if (draft) return draft.survivor;
-    }
-    return undefined;
+    this.byFormerKey ??= new Map(
+      [...this.byKey.values()].flatMap(
+        (draft) => draft.formerKeys?.map((former) => [former, draft] as const) ?? [],
+      ),
+    );
+    const lookUp = (each = key): Draft | undefined => this.byKey.get(each) ?? this.byFormerKey?.get(each);
+    return (lookUp() ?? lookUp(this.stored.get(`${this.kind}:${key}`)))?.survivor;
   }
 
   /** Applies editors' merges and splits of this kind, in the order in which they were made. */

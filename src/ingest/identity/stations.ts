@@ -9,35 +9,39 @@ export interface StationMention {
   format: string;
   /** When it was last written so. The catalogue counts as the newest of all. */
   lastSeen: number;
+  rows: number;
   inBuild: boolean;
   station?: Spelling;
 }
 
 export const FROM_CATALOGUE = Number.MAX_SAFE_INTEGER;
 
-/** The `station` column is the station's key. Stations are renamed, so the latest name is the one shown. */
+const isListed = ({ lastSeen }: StationMention): boolean => lastSeen === FROM_CATALOGUE;
+const foldId = (id: string): string => foldName(id).replace(/\.$/, "");
+
+/**
+ * The `station` column is the station's key, in its most common spelling. Stations are renamed, so of the names in
+ * `station_name` the latest is the one shown.
+ */
 export function resolveStations(roster: Roster, mentions: StationMention[]): void {
   const byFoldedId = new Map<string, Draft>();
-  const catalogue = mentions.filter(({ lastSeen }) => lastSeen === FROM_CATALOGUE);
-  const listedIds = new Set(catalogue.map(({ id }) => foldName(id)));
-  const latestNames = new Set<Draft>();
+  for (const { id } of mentions.filter(isListed)) cached(byFoldedId, foldId(id), () => roster.withId(id));
+  // A log may call a station by the name that the catalogue gives it.
+  for (const { id, name } of mentions.filter(isListed)) {
+    if (name) cached(byFoldedId, foldId(name), () => roster.withId(id));
+  }
+  for (const { id } of mentions.toSorted((a, b) => b.rows - a.rows)) {
+    cached(byFoldedId, foldId(id), () => roster.withId(id));
+  }
+  const renamed = new Set<Draft>();
   for (const mention of mentions.toSorted((a, b) => b.lastSeen - a.lastSeen)) {
     const { id, name } = mention;
-    const draft = cached(byFoldedId, foldName(id), () => roster.withId(id));
-    // A log may call a station by the name that the catalogue gives it.
-    if (mention.lastSeen === FROM_CATALOGUE && name && !listedIds.has(foldName(name))) {
-      cached(byFoldedId, foldName(name), () => draft);
-    }
+    const draft = byFoldedId.get(foldId(id)) as Draft;
     draft.alsoKnownBy(id);
     draft.alsoKnownBy(derivedKey("Station", id));
-    const isLatest = name !== "" && !latestNames.has(draft);
-    if (isLatest) latestNames.add(draft);
-    mention.station = roster.spell(
-      draft,
-      name || (latestNames.has(draft) ? "" : id),
-      name || id,
-      isLatest ? 1 : 0,
-    );
+    const isLatest = name !== "" && !renamed.has(draft);
+    if (isLatest) renamed.add(draft);
+    mention.station = roster.spell(draft, name, name, isLatest ? 1 : 0);
   }
 }
 

@@ -34,17 +34,20 @@ export class TrackResolver {
   }
 
   resolve(mentions: Mention[], corrections: readonly Correction[]): void {
-    const withId = mentions.filter(({ trackId, cause }) => trackId && !cause);
+    const withId = mentions.filter(({ trackId }) => trackId);
     for (const mention of withId) if (mention.artists) mention.track = this.withId(mention, mention.artists);
     for (const mention of withId.filter(({ artists }) => !artists)) {
       const draft = this.roster.byKey.get(mention.trackId);
       if (draft) mention.track = { draft, written: "", shown: "", weight: 0 };
-      else mention.cause = CAUSE.unknownTrack;
+      mention.cause = draft ? 0 : mention.cause || CAUSE.unknownTrack;
     }
-    for (const mention of mentions.filter(({ trackId, cause }) => !trackId && !cause)) {
-      mention.cause = mention.artists ? titleFault(mention.title) : CAUSE.noArtist;
-      if (mention.artists && mention.title && !mention.cause)
-        mention.track = this.byName(mention, mention.artists);
+    // Solo credits go first, so that an artist who also has the track alone is its lead.
+    const isJoint = ({ artists }: Mention): number => Number(artists?.length !== 1);
+    const withoutId = mentions.filter(({ trackId, cause }) => !trackId && !cause);
+    for (const mention of withoutId.sort((a, b) => isJoint(a) - isJoint(b))) {
+      const { artists, title, origin } = mention;
+      mention.cause = !artists ? CAUSE.noArtist : origin === "log" ? titleFault(title) : 0;
+      if (artists && title && !mention.cause) mention.track = this.byName(mention, artists);
     }
     for (const { track, details } of mentions) track?.draft.addDetails(details);
     this.roster.correct(corrections, (alias, from) => derivedKey("Track", alias, from.performers?.[0].name));

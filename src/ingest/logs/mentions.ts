@@ -7,7 +7,7 @@ import type { InputFile } from "../input-files.js";
 import { CELL_BREAK, type Workspace } from "../workspace.js";
 import type { Log } from "./survey.js";
 
-type SurveyRow = [text: string, newest: number, undated: boolean, file: number, card: string];
+type SurveyRow = [text: string, newest: number, undated: boolean, file: number, card: string, rows: number];
 
 /** What the rows of a log's `parents` and `items` tables name, by their `id`. */
 export interface LogMentions {
@@ -25,17 +25,17 @@ export async function readMentions(
   const seeds: Mention[] = [];
   const stations: StationMention[] = [];
   const byLog: LogMentions[] = [];
-  const select = (table: string): string => `SELECT text, newest, undated, file, card FROM ${table}`;
+  const select = (table: string): string => `SELECT text, newest, undated, file, card, rows FROM ${table}`;
 
   for (const log of logs) {
     const { parents, items }: Omit<LogMentions, "log"> = { parents: [], items: [] };
-    await workspace.eachRow<SurveyRow>(select(log.parents), ([text, newest, undated, file]) => {
+    await workspace.eachRow<SurveyRow>(select(log.parents), ([text, newest, undated, file, , rows]) => {
       const inBuild = undated || newest >= Math.max(startsAt, 1);
       if (log.input === "listens") {
         parents.push(cellValue(text));
       } else if (log.input === "spins") {
         const [id, name, format] = text.split(CELL_BREAK).map(cellValue);
-        const station = { id, name, format, lastSeen: newest, inBuild };
+        const station = { id, name, format, lastSeen: newest, rows, inBuild };
         parents.push(station);
         if (id) stations.push(station);
       } else {

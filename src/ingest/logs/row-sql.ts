@@ -89,14 +89,22 @@ class Cells {
       ELSE read_time(${text}, coalesce(${this.text("time")}, ''), file) END`;
   }
 
+  /** Cheaper than `isBlank`. Cells of spaces are caught when their names are read. */
+  areEmpty(columns: string[]): string {
+    return columns.map((column) => `coalesce(${this.text(column)}, '') = ''`).join(" AND ");
+  }
+
   joined(columns: string[]): string {
     return sqlJoined(columns.map((column) => this.text(column)));
   }
 }
 
+type Check = [condition: string, cause: number];
+
 /** How one input's columns become a row's numbers. `checks` are the conditions that reject a row, in order. */
 interface RowPlan {
   parent: string;
+  noParent: Check;
   hits: string;
   /** Days or starts. For spins, 0 leaves it to the station's logged days. */
   exposure: string;
@@ -104,7 +112,7 @@ interface RowPlan {
   player?: string;
   needsDate: boolean;
   counts: string[];
-  checks: [condition: string, cause: number][];
+  checks: Check[];
 }
 
 const notCount = (value: string): string =>
@@ -114,6 +122,7 @@ function spinPlan(cells: Cells): RowPlan {
   const hasDays = cells.has("spins") && cells.has("days");
   return {
     parent: cells.joined(["station", "station_name", "format"]),
+    noParent: [cells.areEmpty(["station"]), CAUSE.noStation],
     hits: cells.has("spins") ? cells.number("spins", "read_count") : "1",
     exposure: hasDays ? cells.number("days", "read_decimal") : "0",
     needsDate: !hasDays,
@@ -127,11 +136,12 @@ function spinPlan(cells: Cells): RowPlan {
 function artistStationPlan(cells: Cells): RowPlan {
   const plan = {
     parent: sqlJoined(["''", cells.text("seed_artist_id"), cells.text("seed_artist")]),
+    noParent: [cells.areEmpty(["seed_artist_id", "seed_artist"]), CAUSE.noSeed] satisfies Check,
     player: cells.has("user") ? `hash(${cells.text("user")}) >> 32` : undefined,
     needsDate: false,
   };
   if (!cells.has("starts")) {
-    const checks: RowPlan["checks"] = [["NOT coalesce(hits IN (0, 1), false)", CAUSE.badFlag]];
+    const checks: Check[] = [["NOT coalesce(hits IN (0, 1), false)", CAUSE.badFlag]];
     return { ...plan, hits: cells.flag("completed"), exposure: "1", counts: [], checks };
   }
   const completions = cells.has("completions") ? "completions" : "completed";
@@ -149,18 +159,13 @@ function artistStationPlan(cells: Cells): RowPlan {
 }
 
 function listenPlan(cells: Cells, file: InputFile): RowPlan {
-  const checks: RowPlan["checks"] = [["hits = 0", CAUSE.unplayed]];
+  const checks: Check[] = [["hits = 0", CAUSE.unplayed]];
   if (cells.has("ms_played")) {
-    checks.push(
-      [
-        `${cells.isBlank("artist")} AND ${cells.isBlank("title")} AND ${cells.isBlank("track_id")}`,
-        CAUSE.podcast,
-      ],
-      [`${cells.number("ms_played", "read_count")} < ${SHORTEST_LISTEN_MS}`, CAUSE.skipped],
-    );
+    checks.push([`${cells.number("ms_played", "read_count")} < ${SHORTEST_LISTEN_MS}`, CAUSE.skipped]);
   }
   return {
     parent: cells.has("user") ? `coalesce(${cells.text("user")}, '')` : sqlText(ownerOf(file.path)),
+    noParent: [cells.has("user") ? cells.areEmpty(["user"]) : "false", CAUSE.noUser],
     hits: cells.has("plays") ? cells.number("plays", "read_count") : "1",
     exposure: "0",
     needsDate: false,
@@ -183,9 +188,11 @@ export function rowSql(file: InputFile, scan: string, alsoSelect = ""): string {
     ([ours, header]) => `${cells.text(ours)} = ${sqlText(header)}`,
   );
   const badDate = `NOT coalesce(seconds BETWEEN 1 AND ${LATEST_TIME}, false)`;
-  const checks: RowPlan["checks"] = [
+  const checks: Check[] = [
     [file.layout.types ? "false" : headerCells.join(" AND "), CAUSE.header],
-    ...textCounts.map((column): RowPlan["checks"][number] => [
+    [cells.areEmpty(MENTION_COLUMNS), cells.has("ms_played") ? CAUSE.podcast : CAUSE.noArtist],
+    plan.noParent,
+    ...textCounts.map((column): Check => [
       `suffix(${cells.text(column)}, '.000') AND regexp_full_match(${cells.text(column)}, '${AMBIGUOUS_COUNT}')`,
       CAUSE.ambiguousCount,
     ]),

@@ -22,7 +22,7 @@ export interface FileSurvey {
 
 /**
  * What a first pass learns of one input. Its distinct stations, seeds or users are left in the table `parents`, and
- * its distinct tracks in `items`, each with the columns `id`, `text`, `newest`, `undated`, `file` and `card`.
+ * its distinct tracks in `items`, each with the columns `id`, `text`, `newest`, `undated`, `file`, `card` and `rows`.
  */
 export interface Log {
   input: LogInput;
@@ -82,7 +82,7 @@ export async function surveyLog(
   const log = { input, files, sql, parents: `${input}_parents`, items: `${input}_items`, surveys };
   const distinct = (table: string, condition: string): string => `
     CREATE TABLE ${table} AS
-    SELECT CAST(row_number() OVER (ORDER BY text) - 1 AS UINTEGER) AS id, text, newest, undated, file, card
+    SELECT CAST(row_number() OVER (ORDER BY text) - 1 AS UINTEGER) AS id, text, newest, undated, file, card, rows
     FROM survey WHERE ${condition} ORDER BY id;`;
   await workspace.connection.run(
     `${distinct(log.parents, "is_parent")} ${distinct(log.items, "is_item")} DROP TABLE survey`,
