@@ -17,7 +17,7 @@ const hasPrlimit = spawnSync("prlimit", ["--version"]).status === 0;
 // These steps follow one server through its life, so they run in order.
 describe("the managed server", () => {
   const home = mkdtempSync(join(tmpdir(), "horotone tëst "));
-  const env = { HOROTONE_HOME: home, HOROTONE_DATABASE_MEMORY_MB: "768" };
+  const env = { HOROTONE_HOME: home, HOROTONE_DATABASE_MEMORY_MB: "1024" };
   const evidence = syntheticEvidence(1);
   let store: Store;
   let uri: string;

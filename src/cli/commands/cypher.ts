@@ -1,4 +1,3 @@
-import { pipeline } from "node:stream/promises";
 import type { Command } from "commander";
 import type { NamedQuery } from "../../store/analyst/named-queries.js";
 import { action } from "../action.js";
@@ -43,7 +42,7 @@ export function register(program: Command): void {
         const table = await runQuery((await store()).database, bound, limits);
         // Line by line, since a large result does not fit in one string.
         const lines = flags.json ? jsonLines : flags.csv ? csvLines : tableLines;
-        await pipeline(lines(table), process.stdout, { end: false });
+        for (const line of lines(table)) process.stdout.write(line);
       }),
     );
 }

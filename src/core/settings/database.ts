@@ -4,7 +4,7 @@ import { z } from "zod";
 export const managedSettings = z.object({
   databaseMemoryMb: z
     .int()
-    .min(512)
+    .min(1024)
     .default(3072)
     .describe("Memory for the managed Neo4j, half as heap and half as page cache"),
   javaCommand: z.string().default("java").describe("The Java, 17 or later, that runs the managed Neo4j"),

@@ -1,13 +1,13 @@
 import { Neo4jError } from "neo4j-driver";
 import { HorotoneError } from "../../core/errors.js";
 import { inLanes, ranges, type Range } from "../batches.js";
-import type { Parameters } from "../database.js";
+import type { Database, Parameters } from "../database.js";
 import type { Lease } from "../lease.js";
 import { readState } from "../state.js";
 import { storedBuild, type StoredBuild } from "../stored-build.js";
 
-/** Label changes that one transaction holds with ease in the managed server's heap. */
-const ONE_TRANSACTION_LABELS = 400_000;
+/** Generous, since a transaction that outgrows the heap stalls the whole server. */
+const HEAP_BYTES_PER_LABEL = 3500;
 const LABELS_PER_BATCH = 20_000;
 
 function span({ firstId, kindOffsets }: StoredBuild, range: Range): Parameters {
@@ -36,9 +36,8 @@ async function switchBuilds(
   lease: Lease,
   from: StoredBuild | null,
   to: StoredBuild,
-  limit: number,
+  inSteps: boolean,
 ): Promise<void> {
-  const inSteps = (from?.entityCount ?? 0) + to.entityCount > limit;
   const atOnce = (build: StoredBuild): Parameters =>
     span(build, { start: 0, end: inSteps ? build.firstTrack : build.entityCount });
   if (inSteps) {
@@ -54,22 +53,23 @@ async function switchBuilds(
   });
 }
 
-export async function activateBuild(
-  lease: Lease,
-  buildId: string,
-  limit = ONE_TRANSACTION_LABELS,
-): Promise<void> {
+/** The label changes that one transaction can hold: none, on a server that does not tell its heap size. */
+async function labelLimit(database: Database): Promise<number> {
+  // Asked as a write, so that a cluster's leader answers.
+  const [heap] = await database.write<{ bytes: number }>("read/heap").catch(() => []);
+  return (heap?.bytes ?? 0) / HEAP_BYTES_PER_LABEL;
+}
+
+/** `limit` overrides the number of label changes above which the switch goes in steps. */
+export async function activateBuild(lease: Lease, buildId: string, limit?: number): Promise<void> {
   const { database } = lease;
   const to = await storedBuild(database, buildId);
   const { activeBuildId } = await readState(database);
   if (activeBuildId === buildId) return;
+  const from = activeBuildId === null ? null : await storedBuild(database, activeBuildId);
+  const inSteps = (from?.entityCount ?? 0) + to.entityCount > (limit ?? (await labelLimit(database)));
   try {
-    await switchBuilds(
-      lease,
-      activeBuildId === null ? null : await storedBuild(database, activeBuildId),
-      to,
-      limit,
-    );
+    await switchBuilds(lease, from, to, inSteps);
   } catch (cause) {
     if (!(cause instanceof Neo4jError && cause.code.endsWith("ConstraintValidationFailed"))) throw cause;
     throw new HorotoneError(
