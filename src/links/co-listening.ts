@@ -32,13 +32,13 @@ function artistWalk(entities: Entities, { offsets, items }: Rows): ArtistWalk {
 /** A row per entity up to the last artist: its listeners. Two passes spare a list of every listener's artists. */
 function audiences(walk: ArtistWalk, listenerCount: number, rowCount: number): Rows {
   const offsets = new Uint32Array(rowCount + 1);
-  const count = (artist: number): void => void offsets[artist + 1]++;
+  const count = (artist: number): number => offsets[artist + 1]++;
   for (let listener = 0; listener < listenerCount; listener++) walk(listener, count);
   for (let row = 0; row < rowCount; row++) offsets[row + 1] += offsets[row];
   const next = offsets.slice();
   const items = new Uint32Array(offsets[rowCount]);
   for (let listener = 0; listener < listenerCount; listener++) {
-    walk(listener, (artist) => void (items[next[artist]++] = listener));
+    walk(listener, (artist) => (items[next[artist]++] = listener));
   }
   return { offsets, items };
 }
