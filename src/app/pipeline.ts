@@ -8,6 +8,7 @@ import type { BuildWriter } from "../core/store.js";
 import { embedGraph } from "../embedding/embed-graph.js";
 import { ingest } from "../ingest/ingest.js";
 import { estimateLinks } from "../links/estimate-links.js";
+import { pruningNote } from "../links/require-links.js";
 import { fitRanker } from "../ranking/fit-ranker.js";
 import type { Store } from "../store/open-store.js";
 import { activeRecord } from "./builds.js";
@@ -118,6 +119,8 @@ async function draftFromLogs(store: Store, request: BuildRequest): Promise<Draft
   const counts = await stopwatch.time("ingest", () => readInputs(store, request, now));
   request.onIngested(counts);
   const linkSet = await stopwatch.time("links", () => estimateLinks(counts, settings, progress));
+  const pruning = pruningNote(linkSet, settings);
+  if (pruning) counts.report.notes.push(pruning);
   const { entities, listeners, outsideWindow, sourceFiles, window, report } = counts;
   return {
     origin: "build",

@@ -20,6 +20,8 @@ function directly(graph: Graph, seed: number): string {
 
 function through(graph: Graph, seed: number, via: number, item: number): string {
   const [from, between] = [label(graph, seed), label(graph, via)];
+  if (graph.provisional(seed) && graph.kind(via) !== "Artist")
+    return `Tied to ${from}, a new addition, through ${between}`;
   if (graph.kind(via) === "Station") {
     return graph.kind(seed) === "Format"
       ? `Plays on ${between}, a ${from} station`
@@ -29,8 +31,9 @@ function through(graph: Graph, seed: number, via: number, item: number): string 
   const byVia = graph.performers(item).includes(via);
   if (graph.performers(seed).includes(via))
     return byVia ? `By ${between}, as is ${from}` : `Played by listeners of ${between}, who performs ${from}`;
-  if (via === seed && byVia) return `By ${from}`;
-  return byVia ? `By ${between}, who is tied to ${from}` : `Tied to ${from} through ${between}`;
+  if (!byVia) return `Tied to ${from} through ${between}`;
+  const kind = graph.kind(seed);
+  return `By ${between}, who ${kind === "Genre" ? "is listed under" : kind === "Station" || kind === "Format" ? "plays on" : "is often played with"} ${from}`;
 }
 
 /** One contribution in words, telling a stored link from a path and from mere closeness. */
@@ -42,6 +45,13 @@ export function contributionText(
   if (basis === "popularity") return "Popular in the catalogue";
   const name = label(graph, seed);
   if (amount < 0) return `Held back by its tie to ${name}`;
+  if (graph.overlay.addedLinks.get(seed)?.some(({ entity }) => entity === item)) {
+    if (!graph.provisional(item) && !graph.provisional(seed)) return `Linked to ${name} by an editor`;
+    return graph.performers(item).includes(seed)
+      ? `New from ${name}`
+      : `Added by an editor, with a link from ${name}`;
+  }
+  if (basis !== "link" && basis !== "factors" && graph.performers(item).includes(seed)) return `By ${name}`;
   switch (basis) {
     case "link":
       return `Directly linked: ${directly(graph, seed)}`;

@@ -25,7 +25,10 @@ export function register(program: Command): void {
       const { readInputs, runBuild } = await import("../../app/pipeline.js");
       const request = buildRequest(invocation, sample);
       if (flags.dryRun) print((await readInputs(undefined, request)).report, reportText);
-      else print(await runBuild(await store(), request), (build) => `${buildText(build)}\nIt is now active.`);
+      else
+        print(await runBuild(await store(), request), (build) =>
+          [buildText(build), ...build.report.notes, "It is now active."].join("\n"),
+        );
     }),
   );
 }
