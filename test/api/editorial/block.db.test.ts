@@ -72,6 +72,10 @@ it("keeps a blocked track off every path and server, through a rebuild and a rol
   const second = await startTestServer();
   for (const server of [first, second]) onTestFinished(server.close);
   const { id, paths } = await pathsToTrack(first);
+  const list = (after = ""): string =>
+    onArtist(`list: recommendedTracks(first: 100 ${after}) { edges { cursor node { id } } }`);
+  const { edges } = (await first.query(list())).artist.list;
+  const place = nodesOf({ edges }).findIndex((node) => node.id === id);
   const withCursors = { ...paths, ...(await openCursors(first, id)) };
   // This also fills every cache.
   for (const server of [first, second])
@@ -85,6 +89,10 @@ it("keeps a blocked track off every path and server, through a rebuild and a rol
   expect(entityBlock.userErrors).toEqual([]);
   expect(await pathsShowing(first, withCursors, id)).toEqual([]);
   await expect.poll(() => pathsShowing(second, withCursors, id), { timeout: OTHER_SERVERS_MS }).toEqual([]);
+
+  // A reader whose page ended on the track goes on from where it stood.
+  const resumed = await first.query(list(`after: "${edges[place].cursor}"`));
+  expect(nodesOf(resumed.artist.list)).toContainEqual(edges[place + 1].node);
 
   const pin = await edit(first, "entityPin", { id });
   expect(await pathsShowing(first, paths, id)).toEqual([]);

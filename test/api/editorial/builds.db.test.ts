@@ -144,3 +144,29 @@ it("carries merges, splits, genres and performers into the next build, and out a
   expect(await facts()).toEqual([duplicate.id, "Metal", [{ name: "Fern" }]]);
   expect([(await byId(piston.id)).plays, (await byId(moth.id)).plays]).toEqual([piston.plays, moth.plays]);
 });
+
+it("keeps blocks on tracks whose keys a merge changes, and on a spelling that is split off", async () => {
+  const [rivet, anvil, moth] = await Promise.all(["Rivet", "Anvil", "Moth"].map(artist));
+  const blockTrack = async (name: string): Promise<unknown> =>
+    edit(server, "entityBlock", { id: (await server.query(`{ track(name: "${name}") { id } }`)).track.id });
+  const expectBlocks = (): void => {
+    const { graph, snapshot } = server.serving.current();
+    const songs = (pattern: RegExp, names: string[]): string[] =>
+      names.filter((name) => pattern.test(name)).sort();
+    const blocked = Array.from(graph.overlay.blocked, (entity) => graph.name(entity));
+    expect(songs(/Song/, blocked)).toEqual(songs(/^(M.th Song|Rivet Song [12])/, snapshot.entities.names));
+  };
+  const { activeBuildId: original } = await server.store.state();
+  await blockTrack("Rivet Song 1");
+  await edit(server, "entityBlock", { id: moth.id });
+  const merge = await edit(server, "entityMerge", { id: rivet.id, into: anvil.id });
+  const split = await edit(server, "entitySplit", { id: moth.id, alias: moth.aliases[0] });
+  await build();
+  await blockTrack("Rivet Song 2");
+  expectBlocks();
+  await rollBack(original!);
+  expectBlocks();
+  for (const { rule } of [merge, split]) await edit(server, "ruleUndo", { id: rule.id });
+  await build();
+  expectBlocks();
+});
