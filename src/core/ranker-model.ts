@@ -45,6 +45,8 @@ export interface RankerWeights extends Record<Channel, number> {
   sharpness: number;
   /** A score is multiplied by the audience to this power. */
   popularity: number;
+  /** 1 if the co-listening votes are softened, which suits dense data; else 0. */
+  softened: number;
 }
 
 /** The item side of the paper's control. A listener's side is solved from the seeds at query time. */

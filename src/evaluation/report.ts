@@ -1,5 +1,5 @@
 import { dot, gridX, ruleY, type PlotOptions } from "@observablehq/plot";
-import Table from "cli-table3";
+
 import { reportPage, type Block } from "../report/page.js";
 import type { EmbeddingScores } from "./embedding-scores.js";
 import { SLICES, type Evaluation, type ModelResult, type SliceName } from "./evaluate.js";
@@ -38,7 +38,11 @@ function estimateText(estimate: Estimate | null, digits: number): string {
   return `${value} (${low} to ${high})`;
 }
 
-function summary({ source, split: { of, by, kind, groups }, skipped }: Evaluation): string[] {
+export function evaluationSummary({
+  source,
+  split: { of, by, kind, groups },
+  skipped,
+}: Evaluation): string[] {
   const items = `${kind.toLowerCase()}s`;
   const hidden = {
     listeners: `${by === "time" ? "the newest" : "a random"} quarter of each one's ${items}`,
@@ -61,7 +65,7 @@ function sliceTable(evaluation: Evaluation, slice: SliceName): TableBlock {
   };
 }
 
-function embeddingTable({ reconstruction, linkPrediction }: EmbeddingScores): TableBlock {
+export function embeddingTable({ reconstruction, linkPrediction }: EmbeddingScores): TableBlock {
   const scores = Object.entries({ Reconstruction: reconstruction, "Link prediction": linkPrediction });
   return {
     head: ["Embedding", "Mean rank", "MAP", "Links"],
@@ -73,19 +77,8 @@ function embeddingTable({ reconstruction, linkPrediction }: EmbeddingScores): Ta
   };
 }
 
-function tableText({ head, rows }: TableBlock): string {
-  const table = new Table({ head, style: { head: [], border: [], compact: true } });
-  table.push(...rows);
-  return table.toString();
-}
-
-export function embeddingText(scores: EmbeddingScores): string {
-  return tableText(embeddingTable(scores));
-}
-
-export function evaluationText(evaluation: Evaluation): string {
-  const tables = SLICES.map((slice) => tableText(sliceTable(evaluation, slice)));
-  return [...summary(evaluation), ...tables, embeddingText(evaluation.embedding)].join("\n");
+export function evaluationTables(evaluation: Evaluation): TableBlock[] {
+  return [...SLICES.map((slice) => sliceTable(evaluation, slice)), embeddingTable(evaluation.embedding)];
 }
 
 function intervalPlot(evaluation: Evaluation, metric: (typeof METRICS)[number]): PlotOptions {
@@ -120,11 +113,10 @@ export function evaluationPage(evaluation: Evaluation): string {
   };
   const weights = Object.entries(evaluation.weights).map(([name, value]) => [name, value.toPrecision(2)]);
   return reportPage("Horotone evaluation", [
-    ...summary(evaluation).map((text) => ({ text })),
+    ...evaluationSummary(evaluation).map((text) => ({ text })),
     ...METRICS.map((metric) => ({ plot: intervalPlot(evaluation, metric), caption: captions[metric] })),
     { heading: "Figures" },
-    ...SLICES.map((slice) => ({ table: sliceTable(evaluation, slice) })),
-    { table: embeddingTable(evaluation.embedding) },
+    ...evaluationTables(evaluation).map((table) => ({ table })),
     { heading: "The default model's weights" },
     { table: { head: ["Weight", "Value"], rows: weights } },
   ]);

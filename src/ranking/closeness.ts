@@ -39,9 +39,18 @@ export function distancesFrom(graph: Graph, point: number, entities: readonly nu
   return distances;
 }
 
-/** Spreads one vote, of Euclidean length 1 like a row of evidence, in proportion to exp(−sharpness × distance). */
-export function closenessVotes(distances: Float64Array, sharpness: number): Float64Array {
-  const votes = distances.map((apart) => Math.exp(-sharpness * apart));
-  const length = Math.sqrt(votes.reduce((sum, vote) => sum + vote * vote, 0));
-  return votes.map((vote) => vote / length);
+/**
+ * Each point's votes for a shortlist, given its distances, in proportion to exp(−sharpness × distance). Their root mean
+ * square length is 1, like a row of evidence. One scale serves all, so a point that is far from everything says little.
+ */
+export function closenessVotes(distances: readonly Float64Array[], sharpness: number): Float64Array[] {
+  let squares = 0;
+  const votes = distances.map((row) => {
+    const weights = new Float64Array(row.length);
+    for (let at = 0; at < row.length; at++) squares += (weights[at] = Math.exp(-sharpness * row[at])) ** 2;
+    return weights;
+  });
+  const scale = Math.sqrt(votes.length / squares);
+  for (const row of votes) for (let at = 0; at < row.length; at++) row[at] *= scale;
+  return votes;
 }

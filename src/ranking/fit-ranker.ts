@@ -2,6 +2,7 @@ import type { Progress } from "../core/progress.js";
 import type { RankerModel } from "../core/ranker-model.js";
 import type { BuildSettings } from "../core/settings/build.js";
 import { trainCmf } from "./cmf/train.js";
+import { shapedFor } from "./evidence/soften.js";
 import { evidenceTables } from "./evidence/tables.js";
 import { validate, type Trained } from "./validation/validate.js";
 import { DEFAULT_WEIGHTS } from "./weights.js";
@@ -20,7 +21,7 @@ export async function fitRanker(
       ? { weights: DEFAULT_WEIGHTS, validationNdcg: null }
       : await validate(trained, inService, settings, progress);
   progress("Counting evidence", 0, 1);
-  const tables = evidenceTables(trained.evidence);
+  const tables = shapedFor(evidenceTables(trained.evidence), validated.weights);
   progress("Counting evidence", 1, 1);
   return {
     recipe,

@@ -1,10 +1,12 @@
 import type { ByKind, EvidenceTables, RankerWeights } from "../core/ranker-model.js";
+import type { RankQuery, Seed } from "../core/recommender.js";
+import { ScoreHeap } from "../math/score-heap.js";
+import { Tally } from "../math/tally.js";
 import { anchorOf, nearestToAny } from "./closeness.js";
 import { ownTrackFactor } from "./own-tracks.js";
 import { Poll, type PollTerms } from "./poll.js";
-import { provisionalOfKind, scaledTo, type Popularity, type Scorer } from "./ranked-list.js";
+import { provisionalOfKind, scaledTo, type Popularity, type Scorer, type Scoring } from "./ranked-list.js";
 import { splitSeeds } from "./seeds.js";
-import { Tally } from "../math/tally.js";
 import { balanceTastes } from "./tastes.js";
 
 /** Closeness is voted among this many candidates: the best by evidence, and the nearest where evidence runs short. */
@@ -17,21 +19,64 @@ const AVERSION = 2;
 const votesFor = new Tally();
 const votesAgainst = new Tally();
 
-/** Casts a poll's evidence and closeness into `votesFor`, and returns the shortlist. */
-function castAll(poll: Poll, { graph, kind }: PollTerms, seeds: ReadonlySet<number>): number[] {
-  poll.castEvidence(votesFor);
+/** One query's terms. `seeds` holds the negative ones too. */
+interface Count extends PollTerms {
+  query: RankQuery;
+  seeds: ReadonlySet<number>;
+  fameFactor: (entity: number) => number;
+}
+
+function shortlistOf(poll: Poll, evidence: Tally, { graph, kind, seeds }: Count): number[] {
   if (poll.placed.length === 0) return [];
-  const shortlist = new Set([...votesFor.best(SHORTLIST_LENGTH, seeds), ...provisionalOfKind(graph, kind)]);
+  const shortlist = new Set([...evidence.best(SHORTLIST_LENGTH, seeds), ...provisionalOfKind(graph, kind)]);
   const missing = poll.ballots.length === 0 ? NEIGHBOURS_WITHOUT_EVIDENCE : SHORTLIST_LENGTH - shortlist.size;
   if (missing > 0) {
     const anchors = poll.placed.map(({ entity, weight }) => ({ entity: anchorOf(graph, entity), weight }));
     for (const entity of nearestToAny(graph, anchors, kind, missing)) shortlist.add(entity);
   }
   // A seed is at no distance from itself, and would take its own vote.
-  for (const seed of seeds) shortlist.delete(seed);
-  const candidates = [...shortlist];
-  poll.castCloseness(votesFor, candidates);
-  return candidates;
+  return [...shortlist].filter((entity) => !seeds.has(entity));
+}
+
+function scoringOf(count: Count, liked: readonly Seed[], disliked: readonly Seed[]): Scoring {
+  const { graph, query, fameFactor } = count;
+  const pro = new Poll(count, liked);
+  const shortlist = shortlistOf(pro, pro.castEvidence(votesFor), count);
+  pro.castCloseness(votesFor, shortlist);
+  // Votes in favour grow with the number of seeds, and one dislike must still be heard among them.
+  const likedWeight = liked.reduce((sum, { weight }) => sum + weight, 0);
+  const loudness = Math.sqrt(Math.max(1, likedWeight));
+  const louder = disliked.map(({ entity, weight }) => ({ entity, weight: weight * loudness }));
+  const contra = new Poll(count, louder);
+  contra.castCloseness(contra.castEvidence(votesAgainst), shortlist);
+
+  const entities = votesFor.touched.slice(0, votesFor.size);
+  const { values } = votesFor;
+  for (const entity of entities) {
+    const against = votesAgainst.size === 0 ? 0 : votesAgainst.values[entity];
+    values[entity] *= fameFactor(entity) / (1 + (AVERSION * against) / values[entity]) ** 2;
+  }
+  const ownFactor = ownTrackFactor(graph, query, liked, votesFor);
+  const scores = new Float64Array(entities.length);
+  for (let at = 0; at < entities.length; at++) scores[at] = values[entities[at]] * ownFactor(entities[at]);
+  return {
+    entities,
+    scores,
+    shunned: new Set(votesAgainst.touched.subarray(0, votesAgainst.size)),
+    explain: (wanted, wantedScores) => {
+      const against = contra.contributions(wanted);
+      return pro.contributions(wanted).map((parts, at) => {
+        const votes = parts.reduce((sum, { amount }) => sum + amount, 0);
+        const unopposed = votes * fameFactor(wanted[at]) * ownFactor(wanted[at]);
+        return [...scaledTo(parts, unopposed), ...scaledTo(against[at], wantedScores[at] - unopposed)];
+      });
+    },
+  };
+}
+
+function* bestScores({ entities, scores }: Scoring, except: ReadonlySet<number>): Generator<number> {
+  const heap = new ScoreHeap(entities, scores);
+  while (heap.size > 0) if (!except.has(heap.pop())) yield heap.score;
 }
 
 /**
@@ -40,60 +85,17 @@ function castAll(poll: Poll, { graph, kind }: PollTerms, seeds: ReadonlySet<numb
  */
 export function hybridScorer(
   tables: EvidenceTables,
-  weights: ByKind<RankerWeights>,
+  weightsByKind: ByKind<RankerWeights>,
   popularity: Popularity,
 ): Scorer {
   return (graph, query) => {
-    const terms: PollTerms = { graph, tables, weights: weights[query.kind], kind: query.kind };
+    const { kind } = query;
+    const weights = weightsByKind[kind];
     const { liked, disliked } = splitSeeds(graph, query.seeds);
     const seeds = new Set([...liked, ...disliked].map(({ entity }) => entity));
-    const fameFactor = popularity.factor(graph, query, terms.weights.popularity);
-
-    const balanced = balanceTastes(graph, liked, (taste, place) => {
-      castAll(new Poll(terms, taste), terms, seeds);
-      const scores = votesFor
-        .best(SHORTLIST_LENGTH, seeds)
-        .map((entity) => votesFor.values[entity] * fameFactor(entity));
-      return scores.sort((a, b) => b - a)[Math.min(place, scores.length) - 1] ?? 0;
-    });
-    const pro = new Poll(terms, balanced);
-    const shortlist = castAll(pro, terms, seeds);
-    // Votes in favour grow with the number of seeds, and one dislike must still be heard among them.
-    const loudness = Math.sqrt(
-      Math.max(
-        1,
-        balanced.reduce((sum, { weight }) => sum + weight, 0),
-      ),
-    );
-    const contra = new Poll(
-      terms,
-      disliked.map(({ entity, weight }) => ({ entity, weight: weight * loudness })),
-    );
-    contra.castCloseness(contra.castEvidence(votesAgainst), shortlist);
-
-    const entities = votesFor.touched.slice(0, votesFor.size);
-    const scores = new Float64Array(entities.length);
-    for (let at = 0; at < entities.length; at++) {
-      const votes = votesFor.values[entities[at]];
-      const against = votesAgainst.size === 0 ? 0 : votesAgainst.values[entities[at]];
-      votesFor.values[entities[at]] =
-        (votes * fameFactor(entities[at])) / (1 + (AVERSION * against) / votes) ** 2;
-    }
-    const ownFactor = ownTrackFactor(graph, query, liked, votesFor);
-    for (let at = 0; at < entities.length; at++)
-      scores[at] = votesFor.values[entities[at]] * ownFactor(entities[at]);
-    return {
-      entities,
-      scores,
-      shunned: new Set(votesAgainst.touched.subarray(0, votesAgainst.size)),
-      explain: (wanted, wantedScores) => {
-        const against = contra.contributions(wanted);
-        return pro.contributions(wanted).map((parts, at) => {
-          const votes = parts.reduce((sum, { amount }) => sum + amount, 0);
-          const unopposed = votes * fameFactor(wanted[at]) * ownFactor(wanted[at]);
-          return [...scaledTo(parts, unopposed), ...scaledTo(against[at], wantedScores[at] - unopposed)];
-        });
-      },
-    };
+    const fameFactor = popularity.factor(graph, query, weights.popularity);
+    const count: Count = { graph, tables, weights, kind, query, seeds, fameFactor };
+    const balanced = balanceTastes(graph, liked, (taste) => bestScores(scoringOf(count, taste, []), seeds));
+    return scoringOf(count, balanced, disliked);
   };
 }

@@ -28,8 +28,8 @@ export class Poll {
   private overlayWeight = 0;
   private shortlist: readonly number[] = [];
   /** From each anchor to the shortlist. */
-  private readonly distances = new Map<number, Float64Array>();
-  private readonly closeness = new Map<number, Float64Array>();
+  private distances?: Float64Array[];
+  private closeness = new Map<number, Float64Array>();
 
   constructor(
     private readonly terms: PollTerms,
@@ -72,11 +72,13 @@ export class Poll {
   ): void {
     const { graph } = this.terms;
     this.shortlist = shortlist;
-    this.closeness.clear();
+    const anchors = [...new Set(this.placed.map(({ entity }) => anchorOf(graph, entity)))];
+    this.distances ??= anchors.map((anchor) => distancesFrom(graph, anchor, shortlist));
+    this.closeness = new Map(
+      closenessVotes(this.distances, sharpness).map((votes, at) => [anchors[at], votes]),
+    );
     for (const { entity, weight } of this.placed) {
-      const anchor = anchorOf(graph, entity);
-      const distances = cached(this.distances, anchor, () => distancesFrom(graph, anchor, shortlist));
-      const votes = cached(this.closeness, anchor, () => closenessVotes(distances, sharpness));
+      const votes = this.closeness.get(anchorOf(graph, entity))!;
       const scale = Math.abs(weight) * closeness;
       for (let at = 0; at < votes.length; at++) tally.add(shortlist[at], scale * votes[at]);
     }

@@ -5,15 +5,21 @@ import { anchorOf } from "./closeness.js";
 
 /** Branches of the hierarchy leave the origin in different directions. A seed joins a taste within this cosine. */
 const SAME_TASTE_COSINE = 0.5;
+/** Someone who names this few artists, stations or genres wants to hear from each, however alike they are. */
+const FEW_ANCHORS = 3;
 /** A taste with less of the seeds' weight than this is not promised any place. */
 const MIN_TASTE_SHARE = 0.18;
 /** Tastes share this many places at the head of the list. */
 const PLACES = 10;
+/** In a longer history a taste may miss its share by this part, which leaves room for the most accurate order. */
+const SLACK = 0.3;
 const MAX_BOOST = 10;
 
-export interface Taste {
+interface Taste {
   seeds: Seed[];
   share: number;
+  firstAnchor: number;
+  direction: Float64Array;
 }
 
 function cosine(a: ArrayLike<number>, b: ArrayLike<number>): number {
@@ -23,13 +29,20 @@ function cosine(a: ArrayLike<number>, b: ArrayLike<number>): number {
 }
 
 /** Groups positive seeds by their direction in the ball, and returns the groups that are large enough to count. */
-export function tastesOf(graph: Graph, seeds: readonly Seed[]): Taste[] {
+function tastesOf(graph: Graph, seeds: readonly Seed[], areFew: boolean): Taste[] {
   const total = seeds.reduce((sum, { weight }) => sum + weight, 0);
-  const tastes: (Taste & { direction: Float64Array })[] = [];
+
+  const tastes: Taste[] = [];
   for (const seed of seeds.toSorted((a, b) => b.weight - a.weight || a.entity - b.entity)) {
-    const vector = graph.vector(anchorOf(graph, seed.entity));
-    let taste = tastes.find(({ direction }) => cosine(direction, vector) > SAME_TASTE_COSINE);
-    if (!taste) tastes.push((taste = { seeds: [], share: 0, direction: new Float64Array(vector.length) }));
+    const anchor = anchorOf(graph, seed.entity);
+    const vector = graph.vector(anchor);
+    let taste = tastes.find(({ firstAnchor, direction }) =>
+      areFew ? firstAnchor === anchor : cosine(direction, vector) > SAME_TASTE_COSINE,
+    );
+    if (!taste) {
+      taste = { seeds: [], share: 0, firstAnchor: anchor, direction: new Float64Array(vector.length) };
+      tastes.push(taste);
+    }
     taste.seeds.push(seed);
     taste.share += seed.weight / total;
     for (let axis = 0; axis < vector.length; axis++) taste.direction[axis] += seed.weight * vector[axis];
@@ -37,23 +50,41 @@ export function tastesOf(graph: Graph, seeds: readonly Seed[]): Taste[] {
   return tastes.filter(({ share }) => share >= MIN_TASTE_SHARE);
 }
 
+/** A taste's scores at the last place that it is promised, and at the last place that it may take. */
+function scoresAtLimits(
+  scores: Iterable<number>,
+  share: number,
+  slack: number,
+): { promised: number; last: number } {
+  const [promisedPlace, lastPlace] = [1 - slack, 1 + slack].map((part) => Math.round(part * share * PLACES));
+  let [place, promised, last] = [0, 0, 0];
+  for (last of scores) {
+    if (++place <= promisedPlace) promised = last;
+    if (place === lastPlace) break;
+  }
+  return { promised, last };
+}
+
 /**
- * Summed votes let the larger of two tastes take every place. This raises the weights of the others until each taste
- * reaches its share of the head of the list. `scoreAt` gives the score at a place of the list that some seeds make alone.
+ * Summed votes let the stronger of two tastes take every place. This raises the weights of the others until each gets
+ * most of its share of the head of the list. `scoresOf` gives the scores, best first, that some seeds make alone.
  */
 export function balanceTastes(
   graph: Graph,
   seeds: readonly Seed[],
-  scoreAt: (seeds: readonly Seed[], place: number) => number,
+  scoresOf: (seeds: readonly Seed[]) => Iterable<number>,
 ): readonly Seed[] {
-  const tastes = seeds.length > 1 ? tastesOf(graph, seeds) : [];
+  const areFew = new Set(seeds.map(({ entity }) => anchorOf(graph, entity))).size <= FEW_ANCHORS;
+  const tastes = tastesOf(graph, seeds, areFew);
   if (tastes.length < 2) return seeds;
-  const lastScores = tastes.map((taste) => scoreAt(taste.seeds, Math.round(taste.share * PLACES)));
-  const bar = Math.max(...lastScores);
+  const limits = tastes.map((taste) =>
+    scoresAtLimits(scoresOf(taste.seeds), taste.share, areFew ? 0 : SLACK),
+  );
+  const bar = Math.max(...limits.map(({ last }) => last));
   const boosts = new Map<Seed, number>();
-  tastes.forEach((taste, at) => {
-    if (lastScores[at] > 0)
-      for (const seed of taste.seeds) boosts.set(seed, Math.min(MAX_BOOST, bar / lastScores[at]));
+  limits.forEach(({ promised }, at) => {
+    if (promised < bar)
+      for (const seed of tastes[at].seeds) boosts.set(seed, Math.min(MAX_BOOST, bar / promised));
   });
   return seeds.map((seed) => ({ entity: seed.entity, weight: seed.weight * (boosts.get(seed) ?? 1) }));
 }

@@ -10,9 +10,10 @@ const STARTING_WEIGHTS: RankerWeights = {
   ownTracks: 0.25,
   relatedArtists: 0.25,
   genre: 0.03,
-  closeness: 0.2,
-  sharpness: 1,
+  closeness: 0.06,
+  sharpness: 0.5,
   popularity: 0,
+  softened: 0,
 };
 
 export const DEFAULT_WEIGHTS: ByKind<RankerWeights> = { Track: STARTING_WEIGHTS, Artist: STARTING_WEIGHTS };
@@ -27,5 +28,5 @@ export function evidenceAlone(weights: ByKind<RankerWeights>): ByKind<RankerWeig
 
 export function vectorsAlone(weights: ByKind<RankerWeights>): ByKind<RankerWeights> {
   const noEvidence = Object.fromEntries(CHANNELS.map((channel) => [channel, 0]));
-  return amended(weights, { ...noEvidence, closeness: 1, popularity: 0 });
+  return amended(weights, { ...noEvidence, closeness: 1, sharpness: 1, popularity: 0 });
 }

@@ -11,6 +11,7 @@ import type { Observations } from "../../ranking/evidence/tables.js";
 import { action, type Invocation } from "../action.js";
 import { buildRequest, type BuildFlags } from "../build-request.js";
 import { inputsOf, withInputs, withSettings } from "../options.js";
+import { tableText } from "../table-text.js";
 
 interface EvaluateFlags extends BuildFlags {
   out?: string;
@@ -23,6 +24,10 @@ interface Subject {
   source: string;
   observations: Observations;
   settings: BuildSettings;
+}
+
+function asText({ head, rows }: { head: string[]; rows: string[][] }): string {
+  return tableText(head, rows);
 }
 
 function namesLogs(flags: EvaluateFlags): boolean {
@@ -64,7 +69,7 @@ async function evaluateModels(invocation: Invocation<EvaluateFlags>): Promise<vo
   if (flags.sample && namesLogs(flags))
     throw new HorotoneError("BAD_USER_INPUT", "Give either logs or --sample.");
   const { evaluate } = await import("../../evaluation/evaluate.js");
-  const { evaluationPage, evaluationText } = await import("../../evaluation/report.js");
+  const { evaluationPage, evaluationSummary, evaluationTables } = await import("../../evaluation/report.js");
   const { replaceFile } = await import("../../store/replace-file.js");
   const folder = resolve(flags.out ?? join(config.home, "evaluation"));
   await mkdir(folder, { recursive: true }).catch((cause: unknown) => {
@@ -77,7 +82,9 @@ async function evaluateModels(invocation: Invocation<EvaluateFlags>): Promise<vo
 
   const subject = await (flags.sample || namesLogs(flags) ? fromLogs : fromActiveBuild)(invocation);
   const evaluation = await evaluate(subject, subject.settings, progress);
-  print(evaluation, evaluationText);
+  print(evaluation, () =>
+    [...evaluationSummary(evaluation), ...evaluationTables(evaluation).map(asText)].join("\n"),
+  );
   const files = {
     "evaluation.json": `${JSON.stringify(evaluation, null, 2)}\n`,
     "evaluation.html": evaluationPage(evaluation),
@@ -96,8 +103,8 @@ async function evaluateVectors({ flags, print }: Invocation<EvaluateFlags>): Pro
     throw new HorotoneError("BAD_USER_INPUT", message);
   }
   const { scoreVectorFile } = await import("../../evaluation/embedding-scores.js");
-  const { embeddingText } = await import("../../evaluation/report.js");
-  print(await scoreVectorFile({ vectors, pairs, heldOut }), embeddingText);
+  const { embeddingTable } = await import("../../evaluation/report.js");
+  print(await scoreVectorFile({ vectors, pairs, heldOut }), (scores) => asText(embeddingTable(scores)));
 }
 
 export function register(program: Command): void {

@@ -67,12 +67,15 @@ class BallotBox {
 
   private followArtist(artist: number, weight: number): void {
     const { coListened, stations, related, genres, ownTracks, rosters } = this.tables;
+    const before = this.ballots.length;
     this.add("artistListeners", coListened[this.kind], artist, weight);
     this.add("roster", rosters[this.kind], artist, weight);
     eachVote(stations, artist, (station, share) => this.addRoster("artistAirplay", station, weight * share));
+    // An artist that nobody has played has only its genres to go by, so they count as if they were the seeds.
+    const genreChannel = this.ballots.length === before ? "roster" : "genre";
     eachVote(genres, artist, (genre, share) => {
       if (!this.graph.overlay.removedLinks.get(genre)?.has(artist))
-        this.addRoster("genre", genre, weight * share);
+        this.addRoster(genreChannel, genre, weight * share);
     });
     if (this.kind !== "Track") return;
     this.add("ownTracks", ownTracks, artist, weight);

@@ -2,7 +2,8 @@ import type { BuildEvidence } from "../../core/build.js";
 import { kindOf, kindRange, type Entities } from "../../core/entities.js";
 import type { LinkSet } from "../../core/links.js";
 import type { EvidenceTables, RankedKind, VoteRows } from "../../core/ranker-model.js";
-import { rowOf, transpose } from "../../core/rows.js";
+import { rowOf, transpose, type Rows } from "../../core/rows.js";
+import { foldName } from "../../ingest/names.js";
 import { airplay, isLogged, ROSTER_LENGTH } from "./airplay.js";
 import { coListening } from "./co-listening.js";
 import { castRow, eachVote, rowLength, voteRows } from "./vote-rows.js";
@@ -13,7 +14,9 @@ export type Observations = Pick<BuildEvidence, "entities" | "listeners" | "linkS
 const OWN_TRACKS = 64;
 const RELATED_ARTISTS = 16;
 
-const GENRES_PER_ARTIST = 3;
+/** What a guest appearance counts for, beside a track that the artist leads. */
+const GUEST_SHARE = 0.15;
+const GENRES_PER_ARTIST = 4;
 /** Within a genre or an artist's catalogue, a vote is the audience to this power. */
 const FAME = 0.6;
 
@@ -28,6 +31,25 @@ function addHits(audience: Float32Array, { performers }: Entities, { fits, candi
       }
     }
   }
+}
+
+/** An artist votes for its primary genre, and half as much for others that the catalogue lists for it. */
+function genreVotes(entities: Entities, catalogue: Rows): VoteRows {
+  const entityCount = entities.keys.length;
+  const { start, end } = kindRange(entities, "Genre");
+  const byName = new Map(entities.names.slice(start, end).map((name, at) => [foldName(name), start + at]));
+  const listedIn = transpose(catalogue, entityCount);
+  return voteRows({
+    rowCount: kindRange(entities, "Artist").end,
+    entityCount,
+    limit: (entity) => (kindOf(entities, entity) === "Artist" ? GENRES_PER_ARTIST : 0),
+    count: (artist, tally) => {
+      const listed =
+        entities.details[artist]?.genres?.flatMap((name) => byName.get(foldName(name)) ?? []) ?? [];
+      for (const genre of [...rowOf(listedIn, artist), ...listed]) tally.add(genre, 1);
+      return 1;
+    },
+  });
 }
 
 /** `wanted` limits the seeds that get co-listening rows, which are the slow part. */
@@ -48,7 +70,9 @@ export function evidenceTables(
     ...shape,
     limit: (artist) => Math.min(OWN_TRACKS, rowLength(performed, artist)),
     count: (artist, tally) => {
-      for (const track of rowOf(performed, artist)) tally.add(track, fame(track));
+      for (const track of rowOf(performed, artist)) {
+        tally.add(track, fame(track) * (rowOf(entities.performers, track)[0] === artist ? 1 : GUEST_SHARE));
+      }
       return 1;
     },
   });
@@ -63,16 +87,6 @@ export function evidenceTables(
         castRow(tally, aired.rosters.Artist, station, share),
       );
 
-      return 1;
-    },
-  });
-
-  const listedIn = transpose(catalogue, entityCount);
-  const genres = voteRows({
-    ...shape,
-    limit: (entity) => (kindOf(entities, entity) === "Artist" ? GENRES_PER_ARTIST : 0),
-    count: (artist, tally) => {
-      for (const genre of rowOf(listedIn, artist)) tally.add(genre, 1);
       return 1;
     },
   });
@@ -95,5 +109,13 @@ export function evidenceTables(
     });
 
   const rosters = { Track: rostersOf("Track"), Artist: rostersOf("Artist") };
-  return { audience, coListened, rosters, stations: aired.stations, related, genres, ownTracks };
+  return {
+    audience,
+    coListened,
+    rosters,
+    stations: aired.stations,
+    related,
+    genres: genreVotes(entities, catalogue),
+    ownTracks,
+  };
 }

@@ -1,6 +1,7 @@
 import { cached } from "../../core/cached.js";
 import { CHANNELS, type RankerWeights } from "../../core/ranker-model.js";
 import { DEFAULT_WEIGHTS } from "../weights.js";
+import { CUTOFF } from "./ndcg.js";
 import { SHARPNESSES, type Trial } from "./trials.js";
 
 /** A longer list than is reported gives a steadier signal. */
@@ -25,7 +26,7 @@ function alternatives(name: Name, value: number): number[] {
 }
 
 /** The mean nDCG of each listener or station. */
-export function groupScores(trials: readonly Trial[], weights: RankerWeights, cutoff: number): number[] {
+function groupScores(trials: readonly Trial[], weights: RankerWeights, cutoff: number): number[] {
   const byGroup = new Map<number, number[]>();
   for (const trial of trials) cached(byGroup, trial.group, () => []).push(trial.ndcg(weights, cutoff));
   return [...byGroup.values()].map(mean);
@@ -42,24 +43,48 @@ function assuredGain(after: readonly number[], before: readonly number[], margin
   return gain - margin * Math.sqrt(mean(gains.map((value) => (value - gain) ** 2)) / (gains.length - 1));
 }
 
-/** Coordinate ascent from `start`. A step is taken only if it gains more than `margin` standard errors. */
-export function chooseWeights(trials: readonly Trial[], start: RankerWeights, margin: number): RankerWeights {
-  const names = (["closeness", "sharpness", "popularity", ...CHANNELS] as const).filter((name) =>
-    trials.some((trial) => trial.uses(name)),
-  );
-  let best = { weights: start, scores: groupScores(trials, start, TUNING_CUTOFF) };
+interface Choice {
+  weights: RankerWeights;
+  trials: readonly Trial[];
+  scores: number[];
+}
+
+function tried(weights: RankerWeights, trials: readonly Trial[]): Choice {
+  return { weights, trials, scores: groupScores(trials, weights, TUNING_CUTOFF) };
+}
+
+/** The rival that surely gains most over `current`, or `current` if none surely gains. */
+function bestOf(current: Choice, rivals: readonly Choice[], margin: number): Choice {
+  const gains = rivals.map(({ scores }) => assuredGain(scores, current.scores, margin));
+  const most = Math.max(...gains);
+  return most > 0 ? rivals[gains.indexOf(most)] : current;
+}
+
+/**
+ * Coordinate ascent from `start`. A step is taken only if it gains more than `margin` standard errors. Softening
+ * changes the votes themselves, so it is settled first, with `trialsUnder` counting them afresh.
+ */
+export function chooseWeights(
+  trialsUnder: (weights: RankerWeights) => Trial[],
+  start: RankerWeights,
+  margin: number,
+): { weights: RankerWeights; ndcg: number } {
+  let best = tried(start, trialsUnder(start));
+  const isUsed = (name: Name): boolean => best.trials.some((trial) => trial.uses(name));
+  if (isUsed("artistListeners")) {
+    const flipped = { ...start, softened: 1 - start.softened };
+    best = bestOf(best, [tried(flipped, trialsUnder(flipped))], margin);
+  }
+  const names = (["closeness", "sharpness", "popularity", ...CHANNELS] as const).filter(isUsed);
   for (let pass = 0, before; pass < MAX_PASSES && best !== before; pass++) {
     before = best;
     for (const name of names) {
-      const current = best;
-      let bestGain = 0;
-      for (const value of alternatives(name, current.weights[name])) {
-        const weights = { ...current.weights, [name]: value };
-        const scores = groupScores(trials, weights, TUNING_CUTOFF);
-        const gain = assuredGain(scores, current.scores, margin);
-        if (gain > bestGain) [best, bestGain] = [{ weights, scores }, gain];
-      }
+      const { weights, trials } = best;
+      const rivals = alternatives(name, weights[name]).map((value) =>
+        tried({ ...weights, [name]: value }, trials),
+      );
+      best = bestOf(best, rivals, margin);
     }
   }
-  return best.weights;
+  return { weights: best.weights, ndcg: mean(groupScores(best.trials, best.weights, CUTOFF)) };
 }

@@ -8,9 +8,10 @@ import type { BuildSettings } from "../../core/settings/build.js";
 import { embedGraph } from "../../embedding/embed-graph.js";
 import { keptLinks } from "../../links/kept-links.js";
 import { seededRandom } from "../../math/random.js";
+import { shapedFor } from "../evidence/soften.js";
 import { evidenceTables, type Observations } from "../evidence/tables.js";
 import { DEFAULT_WEIGHTS } from "../weights.js";
-import { chooseWeights, groupScores, mean } from "./choose-weights.js";
+import { chooseWeights } from "./choose-weights.js";
 import {
   artistCases,
   groupCount,
@@ -19,9 +20,8 @@ import {
   type Case,
   type HoldOut,
 } from "./hold-out.js";
-import { CUTOFF } from "./ndcg.js";
 import { relink } from "./relink.js";
-import { trialsOf } from "./trials.js";
+import { trialsOf, type Trial } from "./trials.js";
 
 const MAX_LISTENER_CASES = 2000;
 const MAX_STATION_CASES = 800;
@@ -48,12 +48,12 @@ function chooseHoldOut(evidence: Observations, seed: number): HoldOut | undefine
 
 /** Vectors that have not seen the hidden plays, or undefined where those would cost too much or have no links. */
 async function unleakedVectors(
-  { of, rest }: HoldOut,
+  { rest }: HoldOut,
   linkCount: number,
   settings: BuildSettings,
   progress: Progress,
 ): Promise<Embedding | undefined> {
-  if (of === "stations" || linkCount > MAX_LINKS_TO_RETRAIN) return undefined;
+  if (linkCount > MAX_LINKS_TO_RETRAIN) return undefined;
   try {
     const { entities, linkSet } = relink(rest, settings);
     const report: Progress = (_, done, total) => progress("Training for validation", done, total);
@@ -87,17 +87,15 @@ export async function validate(
   const graph = new Graph({ entities, links, embedding: vectors ?? embedding, registry: new Map() });
 
   const choose = (kind: RankedKind): { weights: RankerWeights; ndcg: number } => {
-    const start = (inService ?? DEFAULT_WEIGHTS)[kind];
-    // The build's own vectors have seen the answers, so without fresh ones closeness sits out and keeps its weight.
-    const trials = trialsOf(
-      { graph, tables, kind, weights: vectors ? start : { ...start, closeness: 0 } },
-      cases[kind],
-    );
+    const trialsUnder = (weights: RankerWeights): Trial[] => {
+      const shaped = shapedFor(tables, { Track: weights, Artist: weights });
+      // The build's own vectors have seen the answers, so without fresh ones closeness sits out and keeps its weight.
+      const closeness = vectors ? weights.closeness : 0;
+      return trialsOf({ graph, tables: shaped, kind, weights: { ...weights, closeness } }, cases[kind]);
+    };
     const isEnough = groupCount({ ...holdOut, cases: cases[kind] }) >= MIN_GROUPS[holdOut.of];
-    const weights = isEnough
-      ? chooseWeights(trials, start, MARGINS[inService ? "inService" : holdOut.of])
-      : start;
-    return { weights, ndcg: mean(groupScores(trials, weights, CUTOFF)) };
+    const margin = isEnough ? MARGINS[inService ? "inService" : holdOut.of] : Infinity;
+    return chooseWeights(trialsUnder, (inService ?? DEFAULT_WEIGHTS)[kind], margin);
   };
   const chosen = { Track: choose("Track"), Artist: choose("Artist") };
   progress("Choosing weights", 1, 1);

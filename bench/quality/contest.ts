@@ -1,0 +1,101 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { recommend } from "../../src/app/recommend.js";
+import { readInputs } from "../../src/app/pipeline.js";
+import type { View } from "../../src/app/serving.js";
+import type { Counts, InputPaths } from "../../src/core/counts.js";
+import { noProgress } from "../../src/core/progress.js";
+import type { RankedKind } from "../../src/core/ranker-model.js";
+import type { ModelName } from "../../src/core/recommender.js";
+import type { Rows } from "../../src/core/rows.js";
+import { buildSettings } from "../../src/core/settings/build.js";
+import type { TrainedModels } from "../../src/evaluation/train.js";
+import { defaultRules } from "../../src/playlist/rules.js";
+import { mean } from "../../src/ranking/validation/choose-weights.js";
+import type { Case } from "../../src/ranking/validation/hold-out.js";
+import { CUTOFF, ndcg } from "../../src/ranking/validation/ndcg.js";
+import type { BenchContext, BenchRow } from "../suite.js";
+
+export const SETTINGS = buildSettings.parse({});
+
+export type Matrix = Rows & { values?: ArrayLike<number> };
+
+/** What bench/peers/quality.py reads. Columns and candidates are entities. */
+export interface Job {
+  baselines: ("cmf" | "cmf15" | "ease" | "itemKnn")[];
+  entityCount: number;
+  candidates: number[];
+  /** A track's artists and an artist's genres. */
+  parents: Rows;
+  validation: { counts: Matrix; cases: Case[] };
+  test: { counts: Matrix; cases: Case[] };
+  sameMatrix?: {
+    confidences: Matrix;
+    settings: { rank: number; regularisation: number; iterations: number };
+  };
+}
+
+export type Lists = number[][];
+
+export function readData({ data, cache }: BenchContext, inputs: InputPaths): Promise<Counts> {
+  const paths = Object.entries(inputs).map(([input, names]) => [
+    input,
+    names.map((name) => join(data!, name)),
+  ]);
+  const workDirectory = join(cache, "quality-ingest");
+  return readInputs(undefined, {
+    inputs: Object.fromEntries(paths),
+    settings: SETTINGS,
+    workDirectory,
+    progress: noProgress,
+  });
+}
+
+export function runBaselines(context: BenchContext, job: Job): Promise<Record<string, { lists: Lists }>> {
+  const path = join(context.cache, "quality-job.json");
+  const plain = (_: string, value: unknown): unknown =>
+    ArrayBuffer.isView(value) || value instanceof Set ? [...(value as Iterable<number>)] : value;
+  writeFileSync(path, JSON.stringify(job, plain));
+  return context.python("quality.py", path);
+}
+
+/** What the API serves for each history, under the default business rules. */
+export function servedLists(
+  trained: TrainedModels,
+  model: ModelName,
+  kind: RankedKind,
+  cases: readonly Case[],
+): Lists {
+  return cases.map(({ seeds, known }) => {
+    const rules = { ...defaultRules(new Date().toISOString().slice(0, 10)), recentlyPlayed: [...known] };
+    const request = { model, kind, rules, seeds: seeds.map((entity) => ({ entity, weight: 1 })) };
+    return recommend(trained as Partial<View> as View, request, CUTOFF).items.map(({ entity }) => entity);
+  });
+}
+
+/** The one scorer: mean nDCG@10, counting only the held-out items that `counts` accepts. */
+export function score(
+  lists: Lists,
+  cases: readonly Case[],
+  counts: (entity: number) => boolean = () => true,
+): number {
+  return mean(
+    cases.flatMap(({ relevant }, at) => {
+      const answers = new Set([...relevant].filter(counts));
+      return answers.size > 0 ? ndcg(lists[at], answers) : [];
+    }),
+  );
+}
+
+/** `atLeast` is the ratio that must be reached. */
+export function comparison(
+  work: string,
+  ours: number,
+  name: string,
+  value: number,
+  atLeast?: number,
+): BenchRow {
+  const ratio = ours / value;
+  const target = atLeast === undefined ? undefined : { text: `${atLeast} times`, met: ratio >= atLeast };
+  return { work, ours, unit: "nDCG@10", peer: { name, value }, ratio, target };
+}

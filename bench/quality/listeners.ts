@@ -1,0 +1,91 @@
+import type { InputPaths } from "../../src/core/counts.js";
+import { kindRange } from "../../src/core/entities.js";
+import { noProgress } from "../../src/core/progress.js";
+import type { ModelName } from "../../src/core/recommender.js";
+import { rowOf, rowsFrom, transpose } from "../../src/core/rows.js";
+import { slicesOf } from "../../src/evaluation/evaluate.js";
+import { trainModels } from "../../src/evaluation/train.js";
+import { estimateLinks } from "../../src/links/estimate-links.js";
+import { seededRandom } from "../../src/math/random.js";
+import { ITERATIONS, REGULARISATION } from "../../src/ranking/cmf/als.js";
+import { collectiveMatrix } from "../../src/ranking/cmf/matrix.js";
+import { holdOutListeners, type HoldOut } from "../../src/ranking/validation/hold-out.js";
+import { relink } from "../../src/ranking/validation/relink.js";
+import type { BenchContext, BenchRow } from "../suite.js";
+import { comparison, readData, runBaselines, score, servedLists, SETTINGS, type Job } from "./contest.js";
+
+const TEST_SEED = 2019;
+/** EASE inverts a dense matrix of items, so baselines choose among this many, those with the most listeners. */
+const MAX_CANDIDATES = 5000;
+
+function jobOf(test: HoldOut): Job {
+  const { entities, linkSet, listeners } = test.rest;
+  const entityCount = entities.keys.length;
+  const part = ({
+    rest: {
+      listeners: { offsets, items, plays },
+    },
+    cases,
+  }: HoldOut): Job["test"] => ({
+    counts: { offsets, items, values: plays },
+    cases,
+  });
+  const fans = transpose(listeners, entityCount);
+  const { start, end } = kindRange(entities, test.kind);
+  const byListeners = Array.from({ length: end - start }, (_, at) => start + at).sort(
+    (a, b) => rowOf(fans, b).length - rowOf(fans, a).length,
+  );
+  const genres = transpose(linkSet.catalogue, entityCount);
+  const { offsets, items, columns, confidences } = collectiveMatrix(test.rest);
+  return {
+    baselines: ["cmf", "cmf15", "ease"],
+    entityCount,
+    candidates: byListeners.slice(0, MAX_CANDIDATES),
+    parents: rowsFrom(
+      entities.keys.map((_, entity) => [...rowOf(entities.performers, entity), ...rowOf(genres, entity)]),
+    ),
+    validation: part(
+      holdOutListeners(test.rest, { maxCases: Infinity, random: seededRandom(TEST_SEED + 1) }),
+    ),
+    test: part(test),
+    sameMatrix: {
+      confidences: { offsets, items: items.map((column) => columns[column]), values: confidences },
+      settings: { rank: SETTINGS.cmfRank, regularisation: REGULARISATION, iterations: ITERATIONS },
+    },
+  };
+}
+
+/** A quarter of each listener's items is held out. With `hasTargets`, the rows say what must be reached. */
+export async function listenerContest(
+  context: BenchContext,
+  { name, inputs, hasTargets }: { name: string; inputs: InputPaths; hasTargets: boolean },
+): Promise<BenchRow[]> {
+  const counts = await readData(context, inputs);
+  const whole = { ...counts, linkSet: estimateLinks(counts, SETTINGS) };
+  const test = holdOutListeners(whole, { maxCases: Infinity, random: seededRandom(TEST_SEED) });
+  const { cases, kind } = test;
+  const peers = await runBaselines(context, jobOf(test));
+  const trained = await trainModels(relink(test.rest, SETTINGS), SETTINGS, noProgress);
+
+  const served = (model: ModelName): number[][] => servedLists(trained, model, kind, cases);
+  const hybrid = served("default");
+  const [ours, vectors, evidence, cmf] = [hybrid, served("vectors"), served("evidence"), served("cmf")].map(
+    (lists) => score(lists, cases),
+  );
+  const peer = (baseline: string): number => score(peers[baseline].lists, cases);
+  const { has } = slicesOf(test.rest.entities, trained.ranker.tables.audience, kind).otherArtists;
+  const tail = (lists: number[][]): number => score(lists, cases, has);
+  const rows: Parameters<typeof comparison>[] = [
+    ["default", ours, "implicit CMF, cosine", peer("cmf"), 1.4],
+    ["default", ours, "EASE", peer("ease"), 1],
+    ["default, less popular artists", tail(hybrid), "implicit CMF, cosine", tail(peers.cmf.lists), 1],
+    ["default, less popular artists", tail(hybrid), "EASE", tail(peers.ease.lists), 1],
+    ["default", ours, "evidence alone", evidence],
+    ["vectors alone", vectors, "implicit CMF, cosine", peer("cmf"), 1],
+    ["vectors alone", vectors, "implicit CMF at rank 15", peer("cmf15")],
+    ["our CMF", cmf, "implicit on the same matrix", peer("sameMatrix"), 0.97],
+  ];
+  return rows.map(([work, value, rival, rivalValue, atLeast]) =>
+    comparison(`${name}: ${work}`, value, rival, rivalValue, hasTargets ? atLeast : undefined),
+  );
+}
