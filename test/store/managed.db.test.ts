@@ -1,4 +1,4 @@
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -76,8 +76,7 @@ describe("the managed server", () => {
     const build = await runCli(["build", "--sample"], env);
     expect(build).toMatchObject({ code: 1, stderr: expect.stringContaining("disk space") });
 
-    await cliJson(["db", "stop"], env);
-    await cliJson(["db", "start"], env);
+    expect((await runCli(["db", "start"], env)).stderr).toContain("is being restarted");
     expect(await store.readSnapshot("a")).toEqual(before);
     await release("b");
     expect((await store.listBuilds()).map(({ id }) => id)).toEqual(["b", "a"]);
@@ -90,13 +89,16 @@ describe("the managed server", () => {
 });
 
 it("never signals a process that has taken over the server's pid", async () => {
+  const bystander = spawn("sleep", ["60"]);
   const home = scratchFolder();
   mkdirSync(join(home, "neo4j"));
   writeFileSync(
     join(home, "neo4j", "server.json"),
-    JSON.stringify({ formatVersion: 1, port: 1, password: "", pid: process.pid }),
+    JSON.stringify({ formatVersion: 1, port: 1, password: "", pid: bystander.pid }),
   );
-  expect(await stopServer(home)).toBe(false);
+  await stopServer(home);
+  expect(await commandLine(bystander.pid!)).toContain("sleep");
+  bystander.kill();
 });
 
 it("says what to install when Java or Maven is missing", async () => {

@@ -58,22 +58,39 @@ async function startFailure(folder: string, problem: string): Promise<HorotoneEr
   );
 }
 
-/** Ready means that a query succeeds: the port opens before the database has recovered. */
-async function waitUntilReady(folder: string, record: ServerRecord): Promise<void> {
+/**
+ * Waits until a query succeeds, since an open port is not enough. Returns the reason instead if the database has
+ * failed inside a live server, as it does when the disk is full.
+ */
+async function waitUntilReady(folder: string, record: ServerRecord): Promise<string | undefined> {
   const database = new Database(credentialsOf(record));
+  const system = new Database({ ...credentialsOf(record), database: "system" });
   const deadline = Date.now() + START_TIMEOUT_MS;
   try {
     while (!(await database.answers())) {
+      const [failure] = await system.read<{ reason: string }>("read/failure").catch(() => []);
+      if (failure) return failure.reason;
       if (!(await isServing(folder, record.pid))) throw await startFailure(folder, "stopped while starting");
       if (Date.now() > deadline) throw await startFailure(folder, "does not answer");
       await sleep(POLL_MS);
     }
+    return undefined;
   } finally {
-    await database.close();
+    await Promise.all([database.close(), system.close()]);
   }
 }
 
-/** Starts the home's server unless it is running, and waits until it answers. */
+async function terminate(folder: string, pid: number | undefined): Promise<void> {
+  if (!(await isServing(folder, pid))) return;
+  process.kill(pid!, "SIGTERM");
+  const deadline = Date.now() + STOP_TIMEOUT_MS;
+  while (await isServing(folder, pid)) {
+    if (Date.now() > deadline) process.kill(pid!, "SIGKILL");
+    await sleep(POLL_MS);
+  }
+}
+
+/** Starts the home's server unless it is running, and waits until it answers. A failed one is restarted once. */
 export async function startServer(
   settings: ManagedSettings & { home: string },
   note: (line: string) => void,
@@ -82,12 +99,18 @@ export async function startServer(
     throw new HorotoneError("BAD_CONFIGURATION", `Cannot use ${settings.home} as home: ${cause.message}`);
   });
   const folder = await folderOf(settings.home);
-  const record = await exclusively(folder, async () => {
-    const known = await readRecord(folder);
-    return known && (await isServing(folder, known.pid)) ? known : launch(folder, known, settings, note);
-  });
-  await waitUntilReady(folder, record);
-  return credentialsOf(record);
+  for (let failed: ServerRecord | undefined; ;) {
+    const record = await exclusively(folder, async () => {
+      await terminate(folder, failed?.pid);
+      const known = await readRecord(folder);
+      return known && (await isServing(folder, known.pid)) ? known : launch(folder, known, settings, note);
+    });
+    const failure = await waitUntilReady(folder, record);
+    if (failure === undefined) return credentialsOf(record);
+    if (failed) throw await startFailure(folder, `has failed (${failure})`);
+    note(`Neo4j has failed (${failure}), and is being restarted.`);
+    failed = record;
+  }
 }
 
 export async function serverStatus(home: string): Promise<ServerStatus> {
@@ -98,19 +121,9 @@ export async function serverStatus(home: string): Promise<ServerStatus> {
   return { running, pid: running ? record!.pid! : null, uri, version: NEO4J_VERSION, folder };
 }
 
-/** Stops the home's server and waits until it has gone. Returns whether it was running. */
-export async function stopServer(home: string): Promise<boolean> {
+/** Stops the home's server, if it is running, and waits until it has gone. */
+export async function stopServer(home: string): Promise<void> {
   const folder = await folderOf(home);
-  if (!existsSync(folder)) return false;
-  return exclusively(folder, async () => {
-    const { pid } = await serverStatus(home);
-    if (pid === null) return false;
-    process.kill(pid, "SIGTERM");
-    const deadline = Date.now() + STOP_TIMEOUT_MS;
-    while (await isServing(folder, pid)) {
-      if (Date.now() > deadline) process.kill(pid, "SIGKILL");
-      await sleep(POLL_MS);
-    }
-    return true;
-  });
+  if (!existsSync(folder)) return;
+  await exclusively(folder, async () => terminate(folder, (await readRecord(folder))?.pid));
 }
