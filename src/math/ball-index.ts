@@ -27,17 +27,35 @@ export function nearestFirst(a: Neighbour, b: Neighbour): number {
   return a.distance - b.distance || a.point - b.point;
 }
 
-/** Exact nearest neighbours by Poincaré distance. The vectors must not change while the index is in use. */
+/** Keeps the `limit` nearest. The list is in order from the moment that it is full. */
+function admit(found: Neighbour[], neighbour: Neighbour, limit: number): void {
+  if (found.length < limit) {
+    if (found.push(neighbour) >= limit) found.sort(nearestFirst);
+    return;
+  }
+  let [low, high] = [0, found.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (nearestFirst(found[middle], neighbour) < 0) low = middle + 1;
+    else high = middle;
+  }
+  found.splice(low, 0, neighbour);
+  found.pop();
+}
+
+/** Exact nearest neighbours by Poincaré distance.  It keeps its own copy of the points. */
 export class BallIndex {
+  private readonly rank: number;
   private readonly tree: BallTree;
   private readonly search: (limit: number) => void;
   private readonly queryLanes: Float32Array;
-  private propose: (point: number) => number = () => 0;
+  private propose: (position: number) => number = () => 0;
 
-  constructor(private readonly embedding: Embedding) {
+  constructor(embedding: Embedding) {
+    this.rank = embedding.rank;
     this.tree = buildBallTree(embedding);
-    const { memory, constants, order } = this.tree;
-    const imports = { ...constants, propose: (position: number) => this.propose(order[position]) };
+    const { memory, constants } = this.tree;
+    const imports = { ...constants, propose: (position: number) => this.propose(position) };
     this.search = startKernel<{ search: (limit: number) => void }>("search", memory, imports).search;
     this.queryLanes = new Float32Array(memory.buffer, constants.QUERY, 4 * embedding.rank);
   }
@@ -46,25 +64,18 @@ export class BallIndex {
   nearest(query: Point, { limit, accept, after }: NeighbourQuery): Neighbour[] {
     if (limit < 1) return [];
     const found: Neighbour[] = [];
-    let radius = Infinity;
-    // Sorting after every few finds costs less than a heap would, since the list is mostly in order.
-    let trimAt = limit;
-    this.visit(query, radius, (point, distance) => {
+    this.visit(query, Infinity, (point, distance) => {
       const neighbour = { point, distance };
-      if ((after && nearestFirst(neighbour, after) <= 0) || (accept && !accept(point))) return radius;
-      if (found.push(neighbour) >= trimAt) {
-        found.sort(nearestFirst).splice(limit);
-        radius = found[found.length - 1].distance;
-        trimAt = 1.5 * limit;
-      }
-      return radius;
+      if ((!after || nearestFirst(neighbour, after) > 0) && (!accept || accept(point)))
+        admit(found, neighbour, limit);
+      return found.length < limit ? Infinity : found[found.length - 1].distance;
     });
-    return found.sort(nearestFirst).slice(0, limit);
+    return found.sort(nearestFirst);
   }
 
   /** Calls `meet` with every point within `radius`, in no set order. What it returns is the radius from then on. */
   visit(query: Point, radius: number, meet: (point: number, distance: number) => number): void {
-    const { rank, vectors } = this.embedding;
+    const { rank } = this;
     if (query.length !== rank || !isInsideBall(query)) {
       throw new HorotoneError(
         "BAD_USER_INPUT",
@@ -82,9 +93,10 @@ export class BallIndex {
     const keyAt = (reach: number): number =>
       Math.min((Math.sinh(reach / 2) * rootGap + slack) ** 2 * (1 + KEY_TOLERANCE) + KEY_UNDERFLOW, MAX_KEY);
     let limit = keyAt(radius);
-    this.propose = (point) => {
-      const apart = distance(query, vectors, point * rank);
-      const next = apart <= radius ? meet(point, apart) : radius;
+    const { order, pointAt } = this.tree;
+    this.propose = (position) => {
+      const apart = distance(query, pointAt(position));
+      const next = apart <= radius ? meet(order[position], apart) : radius;
       if (next !== radius) limit = keyAt((radius = next));
       return limit;
     };

@@ -9,6 +9,8 @@ export interface BallTree {
   constants: Record<string, number>;
   /** The point at each position of the leaves. */
   order: Uint32Array;
+  /** Gives the coordinates at a position, in an array that the next call overwrites. */
+  pointAt: (position: number) => Float32Array;
   /** The largest 1 / (1 − |x|²) of any point. */
   maxScale: number;
 }
@@ -16,7 +18,6 @@ export interface BallTree {
 const MAX_LEAF_POINTS = 64;
 /** How many points are looked at to choose a split. */
 const SPLIT_SAMPLE = 48;
-const DEPTH_VARIANCE = 0.1;
 
 /** Reorders `order` and `keys` together, from `start` up to `end`, so that the smallest keys come before `middle`. */
 function partition(order: Uint32Array, keys: Float32Array, start: number, middle: number, end: number): void {
@@ -38,45 +39,37 @@ function partition(order: Uint32Array, keys: Float32Array, start: number, middle
   }
 }
 
-/** The axis along which a sample of the points varies most, or -1 if their depths differ enough to matter more. */
-function splitAxis({ rank, vectors }: Embedding, scales: Float32Array, points: Uint32Array): number {
+/** The axis along which a sample of the points varies most. */
+function widestAxis({ rank, vectors }: Embedding, points: Uint32Array): number {
   const stride = Math.ceil(points.length / SPLIT_SAMPLE);
-  const variance = (read: (point: number) => number): number => {
-    let [count, sum, squares] = [0, 0, 0];
-    for (let at = 0; at < points.length; at += stride, count++) {
-      const value = read(points[at]);
+  const sampled = Math.ceil(points.length / stride);
+  let [widest, most] = [0, 0];
+  for (let axis = 0; axis < rank; axis++) {
+    let sum = 0;
+    let squares = 0;
+    for (let at = 0; at < points.length; at += stride) {
+      const value = vectors[points[at] * rank + axis];
       sum += value;
       squares += value * value;
     }
-    return squares / count - (sum / count) ** 2;
-  };
-  let [widest, most, total] = [0, 0, 0];
-  for (let axis = 0; axis < rank; axis++) {
-    const spread = variance((point) => vectors[point * rank + axis]);
-    total += spread;
+    const spread = squares - (sum * sum) / sampled;
     if (spread > most) [widest, most] = [axis, spread];
   }
-  return variance((point) => Math.log(scales[point])) > DEPTH_VARIANCE ? -1 : widest;
+  return widest;
 }
 
 /** Orders the points so that each run of `leafPoints`, and each power of two of such runs, lies close together. */
-function arrange(
-  embedding: Embedding,
-  scales: Float32Array,
-  leafPoints: number,
-  capacity: number,
-): Uint32Array {
+function arrange(embedding: Embedding, leafPoints: number, capacity: number): Uint32Array {
   const { rank, vectors } = embedding;
-  const order = new Uint32Array(scales.length).map((_, point) => point);
-  const keys = new Float32Array(scales.length);
+  const order = new Uint32Array(vectors.length / rank).map((_, point) => point);
+  const keys = new Float32Array(order.length);
   const split = (start: number, size: number): void => {
     const middle = start + size / 2;
     const end = Math.min(start + size, order.length);
     if (size === leafPoints || start >= end) return;
     if (middle < end) {
-      const axis = splitAxis(embedding, scales, order.subarray(start, end));
-      for (let at = start; at < end; at++)
-        keys[at] = axis < 0 ? scales[order[at]] : vectors[order[at] * rank + axis];
+      const axis = widestAxis(embedding, order.subarray(start, end));
+      for (let at = start; at < end; at++) keys[at] = vectors[order[at] * rank + axis];
       partition(order, keys, start, middle, end);
     }
     split(start, size / 2);
@@ -114,15 +107,16 @@ export function buildBallTree(embedding: Embedding): BallTree {
     for (let axis = 0, high = node * nodeFloats + 8; axis < rank; axis++, high += 8)
       nodes.fill(-Infinity, high, high + 4);
   }
+  const laneOf = (position: number): number => (position >> 2) * blockFloats + (position & 3);
   const boxOf = (node: number): number => ((node - 1) >> 2) * nodeFloats + ((node - 1) & 3);
   const widen = (at: number, low: number, high: number): void => {
     if (low < nodes[at + 4]) nodes[at + 4] = low;
     if (high > nodes[at + 8]) nodes[at + 8] = high;
   };
 
-  const order = arrange(embedding, scales, 4 * leafBlocks, 4 * leafBlocks * leafCount);
+  const order = arrange(embedding, 4 * leafBlocks, 4 * leafBlocks * leafCount);
   order.forEach((point, position) => {
-    const lane = (position >> 2) * blockFloats + (position & 3);
+    const lane = laneOf(position);
     const box = boxOf(firstLeaf + Math.floor(position / (4 * leafBlocks)));
     blocks[lane] = scales[point];
     nodes[box] = Math.min(nodes[box], scales[point]);
@@ -138,5 +132,16 @@ export function buildBallTree(embedding: Embedding): BallTree {
     for (let at = 0; at < 8 * rank; at += 8) widen(above + at, nodes[own + at + 4], nodes[own + at + 8]);
   }
   const constants = { ...addresses, RANK: rank, FIRST_LEAF: firstLeaf, LEAF_BLOCKS: leafBlocks };
-  return { memory, constants, order, maxScale: scales.reduce((most, scale) => Math.max(most, scale), 1) };
+  const coordinates = new Float32Array(rank);
+  const pointAt = (position: number): Float32Array => {
+    for (let axis = 0; axis < rank; axis++) coordinates[axis] = blocks[laneOf(position) + 4 + 4 * axis];
+    return coordinates;
+  };
+  return {
+    memory,
+    constants,
+    order,
+    pointAt,
+    maxScale: scales.reduce((most, scale) => Math.max(most, scale), 1),
+  };
 }
