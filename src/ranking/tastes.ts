@@ -56,7 +56,10 @@ function scoresAtLimits(
   share: number,
   slack: number,
 ): { promised: number; last: number } {
-  const [promisedPlace, lastPlace] = [1 - slack, 1 + slack].map((part) => Math.round(part * share * PLACES));
+  // Halves round down, so that the places of all tastes never add up to more than there are.
+  const [promisedPlace, lastPlace] = [1 - slack, 1 + slack].map((part) =>
+    Math.max(1, Math.floor(part * share * PLACES + 0.4)),
+  );
   let [place, promised, last] = [0, 0, 0];
   for (last of scores) {
     if (++place <= promisedPlace) promised = last;

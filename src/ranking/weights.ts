@@ -11,7 +11,7 @@ const STARTING_WEIGHTS: RankerWeights = {
   relatedArtists: 0.25,
   genre: 0.03,
   closeness: 0.06,
-  sharpness: 0.5,
+  sharpness: 1,
   popularity: 0,
   softened: 0,
 };
@@ -26,7 +26,12 @@ export function evidenceAlone(weights: ByKind<RankerWeights>): ByKind<RankerWeig
   return amended(weights, { closeness: 0 });
 }
 
+export const CLOSENESS_ONLY: Partial<RankerWeights> = {
+  ...Object.fromEntries(CHANNELS.map((channel) => [channel, 0])),
+  closeness: 1,
+  popularity: 0,
+};
+
 export function vectorsAlone(weights: ByKind<RankerWeights>): ByKind<RankerWeights> {
-  const noEvidence = Object.fromEntries(CHANNELS.map((channel) => [channel, 0]));
-  return amended(weights, { ...noEvidence, closeness: 1, sharpness: 1, popularity: 0 });
+  return amended(weights, CLOSENESS_ONLY);
 }

@@ -1,6 +1,6 @@
 import { cached } from "../../core/cached.js";
 import { CHANNELS, type RankerWeights } from "../../core/ranker-model.js";
-import { DEFAULT_WEIGHTS } from "../weights.js";
+import { CLOSENESS_ONLY, DEFAULT_WEIGHTS } from "../weights.js";
 import { CUTOFF } from "./ndcg.js";
 import { SHARPNESSES, type Trial } from "./trials.js";
 
@@ -14,7 +14,6 @@ const MAX_POPULARITY = 0.6;
 type Name = keyof RankerWeights;
 
 function alternatives(name: Name, value: number): number[] {
-  if (name === "sharpness") return SHARPNESSES.filter((other) => other !== value);
   if (name === "popularity") {
     return [-0.2, -0.1, 0.1, 0.2]
       .map((step) => value + step)
@@ -75,7 +74,14 @@ export function chooseWeights(
     const flipped = { ...start, softened: 1 - start.softened };
     best = bestOf(best, [tried(flipped, trialsUnder(flipped))], margin);
   }
-  const names = (["closeness", "sharpness", "popularity", ...CHANNELS] as const).filter(isUsed);
+  if (isUsed("closeness")) {
+    // Sharpness is judged by the vectors alone, where the evidence cannot mask it.
+    const alone = (sharpness: number): Choice =>
+      tried({ ...start, ...CLOSENESS_ONLY, sharpness }, best.trials);
+    const { sharpness } = bestOf(alone(start.sharpness), SHARPNESSES.map(alone), margin).weights;
+    best = tried({ ...best.weights, sharpness }, best.trials);
+  }
+  const names = (["closeness", "popularity", ...CHANNELS] as const).filter(isUsed);
   for (let pass = 0, before; pass < MAX_PASSES && best !== before; pass++) {
     before = best;
     for (const name of names) {

@@ -7,7 +7,7 @@ import { Poll, type PollTerms } from "../poll.js";
 import type { Case } from "./hold-out.js";
 import { ndcg } from "./ndcg.js";
 
-export const SHARPNESSES = [0.25, 0.5, 1, 2];
+export const SHARPNESSES = [0.5, 1, 2, 3];
 
 /** A case with its votes counted once, source by source, so that trying other weights is only a weighted sum. */
 export class Trial {
@@ -39,7 +39,7 @@ export class Trial {
   }
 
   uses(weight: keyof RankerWeights): boolean {
-    if (weight === "closeness" || weight === "sharpness") return this.closeness.size > 0;
+    if (weight === "closeness") return this.closeness.size > 0;
     return weight === "popularity" || this.votes.has(weight);
   }
 

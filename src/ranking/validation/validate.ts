@@ -28,7 +28,10 @@ const MAX_STATION_CASES = 800;
 /** Fewer listeners or stations than this cannot tell one set of weights from another. */
 const MIN_GROUPS = { listeners: 50, stations: 10 };
 /** Vectors are trained a second time, without the hidden plays, only for builds of up to this many links. */
-const MAX_LINKS_TO_RETRAIN = 600_000;
+const MAX_LINKS_TO_RETRAIN = 1_000_000;
+/** That training is short, since lists settle long before the hierarchy does. */
+const TRAINING_STEPS = 1.5e6;
+const [MIN_EPOCHS, MAX_EPOCHS] = [12, 25];
 /** The standard errors by which a change must win. Stations are only stand-ins, and a weight in service should stay. */
 const MARGINS = { listeners: 1, stations: 2.5, inService: 3.5 };
 
@@ -56,8 +59,16 @@ async function unleakedVectors(
   if (linkCount > MAX_LINKS_TO_RETRAIN) return undefined;
   try {
     const { entities, linkSet } = relink(rest, settings);
+    const epochs = Math.min(
+      settings.epochs ?? MAX_EPOCHS,
+      Math.max(MIN_EPOCHS, Math.ceil(TRAINING_STEPS / linkCount)),
+    );
     const report: Progress = (_, done, total) => progress("Training for validation", done, total);
-    return await embedGraph({ entities, linkSet, links: keptLinks(linkSet) }, settings, report);
+    return await embedGraph(
+      { entities, linkSet, links: keptLinks(linkSet) },
+      { ...settings, epochs },
+      report,
+    );
   } catch (error) {
     if (error instanceof HorotoneError && error.code === "NO_LINKS") return undefined;
     throw error;
