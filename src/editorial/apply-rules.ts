@@ -12,17 +12,18 @@ import { resolve, resolveEach } from "./targets.js";
 /** The part of a build that rules are applied to. */
 export type RuleBase = GraphData & { build: Pick<Snapshot["build"], "correctedAt"> };
 
+function wasInForce(rule: Rule, time: number): boolean {
+  const existed =
+    Date.parse(rule.createdAt) <= time && (rule.undoneAt === null || Date.parse(rule.undoneAt) >= time);
+  return existed && ruleStatus({ ...rule, undoneAt: null }, time) === "active";
+}
+
 /** Opposites of the corrections that went into this build and have since been undone or have expired. */
-function reversals(rules: readonly Rule[], builtAt: number, now: number): RuleAction[] {
-  return rules.toReversed().flatMap((rule): RuleAction[] => {
-    const { action } = rule;
-    if ((action.type !== "genre" && action.type !== "performers") || ruleStatus(rule, now) === "active")
-      return [];
-    const undoneBefore = rule.undoneAt !== null && Date.parse(rule.undoneAt) < builtAt;
-    if (Date.parse(rule.createdAt) > builtAt || undoneBefore) return [];
-    if (ruleStatus({ ...rule, undoneAt: null }, builtAt) !== "active") return [];
+function reversals(rules: readonly Rule[], correctedAt: number, now: number): RuleAction[] {
+  const ended = rules.filter((rule) => ruleStatus(rule, now) !== "active" && wasInForce(rule, correctedAt));
+  return ended.reverse().flatMap(({ action }): RuleAction[] => {
     if (action.type === "performers") return [{ ...action, artists: action.previous }];
-    return [{ ...action, genre: action.previous }];
+    return action.type === "genre" ? [{ ...action, genre: action.previous }] : [];
   });
 }
 
@@ -72,11 +73,8 @@ function applyNameOrCredit(graph: Graph, action: RuleAction): void {
 
 /** Adds a link unless the build, or an earlier rule, has it already. */
 function addLink(graph: Graph, parent: number, child: number, strength: number): void {
-  if (
-    parent === child ||
-    (child < graph.builtCount && parent < graph.builtCount && rowOf(graph.data.links, parent).includes(child))
-  )
-    return;
+  const isBuilt = parent < graph.builtCount && rowOf(graph.data.links, parent).includes(child);
+  if (isBuilt || parent === child) return;
   const links = cached(graph.overlay.addedLinks, parent, () => []);
   if (!links.some(({ entity }) => entity === child))
     links.push(linkWithStrength(graph, parent, child, strength));

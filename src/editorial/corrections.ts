@@ -1,10 +1,6 @@
 import type { Correction } from "../core/counts.js";
-import type { EntityRef } from "../core/kinds.js";
 import { ruleStatus, type Rule, type RuleAction } from "../core/rules.js";
-
-function refOf({ kind, key }: EntityRef): EntityRef {
-  return { kind, key };
-}
+import { refOf } from "./targets.js";
 
 function correctionOf(action: RuleAction): Correction | undefined {
   const entity = refOf(action.entity);

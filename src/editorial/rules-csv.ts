@@ -4,6 +4,7 @@ import type { Rule, RuleAction, RuleType } from "../core/rules.js";
 import { derivedKey } from "../ingest/names.js";
 import { readDecimal } from "../ingest/values.js";
 import { parseRequest, Refusal, type RuleRequest } from "./request.js";
+import { refOf } from "./targets.js";
 
 export const COLUMNS = {
   type: { aliases: ["action", "rule"] },
@@ -47,10 +48,6 @@ function escapeCell(cell: string): string {
 
 export function unescapeCell(cell: string): string {
   return cell.startsWith("'") && FORMULA.test(cell) ? cell.slice(1) : cell;
-}
-
-function refOf({ kind, key }: EntityRef): EntityRef {
-  return { kind, key };
 }
 
 function valueOf(action: RuleAction): string | undefined {

@@ -1,8 +1,12 @@
 import { cached } from "../core/cached.js";
 import { findEntity, kindRange } from "../core/entities.js";
 import type { Graph, GraphData } from "../core/graph.js";
-import { parseRef, refText, type Kind } from "../core/kinds.js";
+import { parseRef, refText, type EntityRef, type Kind } from "../core/kinds.js";
 import type { RuleAction, Target } from "../core/rules.js";
+
+export function refOf({ kind, key }: Target): EntityRef {
+  return { kind, key };
+}
 
 export function builtOfKind({ entities }: GraphData, kind: Kind): number[] {
   const { start, end } = kindRange(entities, kind);
