@@ -6,6 +6,8 @@ import { parseRef, refText } from "../../core/kinds.js";
 import { Getter } from "../getter.js";
 import { decodeCursor, encodeCursor } from "../relay/cursor.js";
 
+export const CURSOR = { description: "Pass it as `after` to continue from here, within the same build." };
+
 export function entityCursor({ graph, snapshot }: View, entity: number, value: number): string {
   const key = refText({ kind: graph.kind(entity), key: graph.key(entity) });
   return encodeCursor(snapshot.build.id, { value, key });
@@ -20,7 +22,7 @@ export abstract class EntityEdge {
     readonly sortValue: number,
   ) {}
 
-  @Getter(() => String, { description: "Pass it as `after` to continue from here, within the same build." })
+  @Getter(() => String, CURSOR)
   get cursor(): string {
     return entityCursor(this.view, this.entity, this.sortValue);
   }

@@ -5,7 +5,7 @@ import type { View } from "../../app/serving.js";
 import { linkKindBetween, type LinkKind } from "../../core/kinds.js";
 import type { Context } from "../context.js";
 import { fixedCost, listCost } from "../cost.js";
-import { EntityEdge } from "../entities/edge.js";
+import { CURSOR, entityCursor, EntityEdge } from "../entities/edge.js";
 import { LinkKindEnum } from "../entities/kinds.js";
 import { Entity, entityNode } from "../entities/types.js";
 import { Getter } from "../getter.js";
@@ -15,26 +15,39 @@ import { LinkEvidence, loadEvidence } from "./evidence.js";
 /** What the cost of a query assumes for the links of one path. */
 const TYPICAL_HOPS = 3;
 
-const SCORE = { description: "Orders the links of one kind from one parent. A catalogue link has 1." };
-const KIND = { description: "Which of the six kinds of link it is." };
-const EVIDENCE = {
-  nullable: true,
-  complexity: fixedCost(10),
-  description:
-    "Its counts, prior and posterior. Null for a catalogue link, and for one that comes from an editorial rule.",
-};
+@ObjectType()
+abstract class LinkFacts {
+  constructor(
+    protected readonly view: View,
+    protected readonly link: StoredLink,
+  ) {}
 
-function kindOfLink({ graph }: View, { parent, child }: StoredLink): LinkKind {
-  return linkKindBetween(graph.kind(parent), graph.kind(child))!;
+  @Getter(() => LinkKindEnum, { description: "Which of the six kinds of link it is." })
+  get kind(): LinkKind {
+    const { graph } = this.view;
+    return linkKindBetween(graph.kind(this.link.parent), graph.kind(this.link.child))!;
+  }
+
+  @Getter(() => Float, {
+    description: "Orders the links of one kind from one parent. A catalogue link has 1.",
+  })
+  get score(): number {
+    return this.link.score;
+  }
+
+  @Field(() => LinkEvidence, {
+    nullable: true,
+    complexity: fixedCost(10),
+    description:
+      "Its counts, prior and posterior. Null for a catalogue link, and for one that comes from an editorial rule.",
+  })
+  evidence(@Ctx() context: Context): Promise<LinkEvidence | null> {
+    return loadEvidence(context, this.view, this.link);
+  }
 }
 
 @ObjectType({ description: "A link from a parent to a child." })
-export class Link {
-  constructor(
-    private readonly view: View,
-    private readonly link: StoredLink,
-  ) {}
-
+export class Link extends LinkFacts {
   @Getter(() => Entity, { description: "Where it starts." })
   get parent(): Entity {
     return entityNode(this.view, this.link.parent);
@@ -44,51 +57,26 @@ export class Link {
   get child(): Entity {
     return entityNode(this.view, this.link.child);
   }
-
-  @Getter(() => LinkKindEnum, KIND)
-  get kind(): LinkKind {
-    return kindOfLink(this.view, this.link);
-  }
-
-  @Getter(() => Float, SCORE)
-  get score(): number {
-    return this.link.score;
-  }
-
-  @Field(() => LinkEvidence, EVIDENCE)
-  evidence(@Ctx() context: Context): Promise<LinkEvidence | null> {
-    return loadEvidence(context, this.view, this.link);
-  }
 }
 
 @ObjectType({ description: "A link, seen from one of its ends." })
-export class LinkEdge extends EntityEdge {
+export class LinkEdge extends LinkFacts {
   constructor(
     view: View,
-    farEnd: number,
-    private readonly link: StoredLink,
+    private readonly farEnd: number,
+    link: StoredLink,
   ) {
-    super(view, farEnd, link.score);
+    super(view, link);
+  }
+
+  @Getter(() => String, CURSOR)
+  get cursor(): string {
+    return entityCursor(this.view, this.farEnd, this.score);
   }
 
   @Getter(() => Entity, { description: "The other end." })
   get node(): Entity {
-    return entityNode(this.view, this.entity);
-  }
-
-  @Getter(() => LinkKindEnum, KIND)
-  get kind(): LinkKind {
-    return kindOfLink(this.view, this.link);
-  }
-
-  @Getter(() => Float, SCORE)
-  get score(): number {
-    return this.link.score;
-  }
-
-  @Field(() => LinkEvidence, EVIDENCE)
-  evidence(@Ctx() context: Context): Promise<LinkEvidence | null> {
-    return loadEvidence(context, this.view, this.link);
+    return entityNode(this.view, this.farEnd);
   }
 }
 

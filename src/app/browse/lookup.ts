@@ -5,7 +5,7 @@ import { HorotoneError } from "../../core/errors.js";
 import { Graph, type GraphData } from "../../core/graph.js";
 import { KINDS, type Kind } from "../../core/kinds.js";
 import type { ScoredEntity } from "../../core/overlay.js";
-import { foldName } from "../../ingest/names.js";
+import { foldName, identityOf } from "../../ingest/names.js";
 import { Leaders } from "./leaders.js";
 import { NameIndex } from "./name-index.js";
 import { wordsOf } from "./words.js";
@@ -91,24 +91,20 @@ function lookupsOf(graph: Graph): Lookups {
   });
 }
 
-function typedWords(text: string): string[] {
-  if (text.length <= MAX_SEARCH_CHARACTERS) return wordsOf(text);
-  const message = `A name to look for may have ${MAX_SEARCH_CHARACTERS} characters, and this has ${text.length}.`;
-  throw new HorotoneError("BAD_USER_INPUT", message);
-}
-
-function spelled(graph: Graph, kind: Kind, words: string[]): number[] {
+function spelled(graph: Graph, kind: Kind, name: string): number[] {
+  if (name.length > MAX_SEARCH_CHARACTERS) {
+    const message = `A name to look for may have ${MAX_SEARCH_CHARACTERS} characters, and this has ${name.length}.`;
+    throw new HorotoneError("BAD_USER_INPUT", message);
+  }
+  const identity = identityOf(name);
   return lookupsOf(graph)
-    .names[kind].flatMap((index) => index.spelled(words))
+    .names[kind].flatMap((index) => index.spelled(identity))
     .map((entity) => graph.survivor(entity));
 }
 
-/** The most played entity of this name. Failing that, of this alias, or of these words with other punctuation or article. */
+/** The most played entity of this name. Failing that, of this alias, or of this name with other punctuation or article. */
 export function findByName(graph: Graph, kind: Kind, name: string): number | undefined {
-  const words = typedWords(name);
-  let found = spelled(graph, kind, words);
-  if (found.length === 0 && words.length > 0)
-    found = spelled(graph, kind, words[0] === "the" ? words.slice(1) : ["the", ...words]);
+  const found = spelled(graph, kind, name);
   if (found.length <= 1) return found[0];
   const namesakes = found.filter((entity) => foldName(graph.name(entity)) === foldName(name));
   return (namesakes.length > 0 ? namesakes : found).sort(
@@ -130,20 +126,18 @@ export function search(
   text: string,
   { kinds, limit }: { kinds: readonly Kind[]; limit: number },
 ): ScoredEntity[] {
-  const words = typedWords(text);
-  if (words.length === 0 || limit === 0) return [];
   const leaders = new Leaders(limit);
   const wanted = KINDS.filter((kind) => kinds.includes(kind));
-  for (const entity of wanted.flatMap((kind) => spelled(graph, kind, words))) {
+  for (const entity of wanted.flatMap((kind) => spelled(graph, kind, text))) {
     leaders.offer(entity, TIER.exact + Math.log1p(graph.plays(entity)));
   }
+  const words = wordsOf(text).slice(0, MAX_MATCHED_WORDS);
   const indexes = wanted.flatMap((kind) => lookupsOf(graph).names[kind]);
   const survivor = (entity: number): number => graph.survivor(entity);
   for (const typos of [false, true]) {
-    if (leaders.ranked.length === limit) break;
+    if (words.length === 0 || leaders.ranked.length === limit) break;
     const base = typos ? TIER.typo : TIER.prefix;
-    for (const index of indexes)
-      index.match(words.slice(0, MAX_MATCHED_WORDS), { typos, base, leaders, survivor });
+    for (const index of indexes) index.match(words, { typos, base, leaders, survivor });
   }
   return leaders.ranked;
 }

@@ -1,8 +1,10 @@
 import { cached } from "../../core/cached.js";
 import type { Graph } from "../../core/graph.js";
-import { rowOf, transpose, type Rows } from "../../core/rows.js";
+import { transpose, type Rows } from "../../core/rows.js";
+import { identityOf, identityOfSlug, slugOf } from "../../ingest/names.js";
+import { seedFromText } from "../../math/random.js";
 import type { Leaders } from "./leaders.js";
-import { joinedWordsOf, Vocabulary, wordsOf, type WordRange } from "./words.js";
+import { joinedWordsOf, Vocabulary, wordsOf, wordsOfSlug, type WordRange } from "./words.js";
 
 /** A shorter word with one letter changed matches too much to mean anything. */
 const MIN_TYPO_LETTERS = 4;
@@ -10,6 +12,10 @@ const MIN_TYPO_LETTERS = 4;
 /** Added to ln(1 + plays), so each point is worth 2.7 times the plays. */
 const BONUS = { allInName: 3, beginsName: 1, coversName: 2 };
 const MAX_BONUS = BONUS.allInName + BONUS.beginsName + BONUS.coversName;
+
+function spellingsOf(graph: Graph, entity: number): string[] {
+  return [graph.name(entity), ...(graph.details(entity)?.aliases ?? [])];
+}
 
 function holds(ranges: readonly WordRange[], word: number): boolean {
   for (const { start, end } of ranges) if (word >= start && word < end) return true;
@@ -26,22 +32,29 @@ export class NameIndex {
   private readonly postings: Rows;
   private readonly entities: Uint32Array;
   private readonly popularity: Float32Array;
+  /** A hash of each entry's identity. Scanning them takes microseconds, and a fraction of a map's memory. */
+  private readonly identities: Uint32Array;
 
-  constructor(graph: Graph, entities: readonly number[]) {
+  constructor(
+    private readonly graph: Graph,
+    entities: readonly number[],
+  ) {
     const numbers = new Map<string, number>();
     const numbered = (words: string[]): number[] =>
       words.map((word) => cached(numbers, word, () => numbers.size));
     const artistWords = new Map<number, number[]>();
     const wordsOfArtist = (name: string): number[] => numbered([...wordsOf(name), ...joinedWordsOf(name)]);
-    const [owners, nameLengths, items, offsets]: number[][] = [[], [], [], [0]];
+    const [owners, identities, nameLengths, items, offsets]: number[][] = [[], [], [], [], [0]];
     for (const entity of entities) {
-      for (const spelling of [graph.name(entity), ...(graph.details(entity)?.aliases ?? [])]) {
-        const words = numbered(wordsOf(spelling));
+      for (const spelling of spellingsOf(graph, entity)) {
+        const slug = slugOf(spelling);
+        const words = numbered(wordsOfSlug(slug));
         items.push(...words, ...numbered(joinedWordsOf(spelling)));
         for (const artist of graph.performers(entity)) {
           items.push(...cached(artistWords, artist, () => wordsOfArtist(graph.name(artist))));
         }
         owners.push(entity);
+        identities.push(seedFromText(identityOfSlug(slug)));
         nameLengths.push(words.length);
         offsets.push(items.length);
       }
@@ -57,20 +70,19 @@ export class NameIndex {
     const postings = transpose(this.words, numbers.size);
     this.postings = { offsets: postings.offsets, items: postings.items };
     this.nameLengths = new Uint16Array(nameLengths);
+    this.identities = new Uint32Array(identities);
     this.entities = new Uint32Array(owners);
     this.popularity = new Float32Array(owners.map((entity) => Math.log1p(graph.plays(entity))));
   }
 
-  /** The entities with a spelling of exactly these words. */
-  spelled(typed: readonly string[]): number[] {
-    const words = typed.map((word) => this.vocabulary.find(word));
-    if (words.length === 0 || words.includes(-1)) return [];
-    const [{ start: rarest }] = this.rarest(words.map((word) => [{ start: word, end: word + 1 }]));
-    const { offsets, items } = this.words;
+  /** The entities with a spelling that ingest would take for the same name. */
+  spelled(identity: string): number[] {
+    const hash = seedFromText(identity);
     const found: number[] = [];
-    for (const entry of rowOf(this.postings, rarest)) {
-      if (this.nameLengths[entry] !== words.length) continue;
-      if (words.every((word, at) => items[offsets[entry] + at] === word)) found.push(this.entities[entry]);
+    for (let at = this.identities.indexOf(hash); at >= 0; at = this.identities.indexOf(hash, at + 1)) {
+      const entity = this.entities[at];
+      if (spellingsOf(this.graph, entity).some((spelling) => identityOf(spelling) === identity))
+        found.push(entity);
     }
     return found;
   }

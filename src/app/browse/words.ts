@@ -4,7 +4,11 @@ const JOINED_BY_PUNCTUATION = /[\p{L}\p{N}]+(?:[^\p{L}\p{N}\p{M}\s]+[\p{L}\p{N}]
 
 /** The words of a name, without case, accents or punctuation. A name with none, such as `!!!`, is its own word. */
 export function wordsOf(name: string): string[] {
-  return slugOf(name).match(/[^-]+/g) ?? [];
+  return wordsOfSlug(slugOf(name));
+}
+
+export function wordsOfSlug(slug: string): string[] {
+  return slug.match(/[^-]+/g) ?? [];
 }
 
 /** What people type for words that punctuation divides: `acdc` for `AC/DC`. */

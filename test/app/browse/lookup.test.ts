@@ -43,6 +43,8 @@ describe("lookup by name", () => {
     ["knowles, beyonce", "beyonce"],
     ["nirvana", "nirvana-us"],
     ["ac-dc", "acdc"],
+    ["ACDC", "acdc"],
+    ["The Mamas n' Papas", "mamas"],
     ["!!!", "chk"],
     ["КИНО", "kino"],
     ["Live", "live"],
@@ -102,6 +104,8 @@ describe("search", () => {
     expect(found("song", KINDS, big).slice(0, 2)).toEqual(["t19999", "t39999"]);
     expect(findByName(big, "Track", "song 9999")).toBe(big.find({ kind: "Track", key: "t9999" }));
   });
+
+  it("finds nothing for a blank text", () => expect(found(" ")).toEqual([]));
 
   it("refuses a text that is too long", () => {
     expect(() => found("a".repeat(2000))).toThrow(/characters/);
