@@ -12,11 +12,13 @@ import { eachRecord } from "./table.js";
 import { readFlag, readList } from "./values.js";
 import type { Workspace } from "./workspace.js";
 
+const BETWEEN_CODES = /(?<=\b[A-Z]{2})[ /](?=[A-Z]{2}\b)/g;
 const EVERYWHERE = /^(?:all|\*|ww|world(?:wide)?|global)$/i;
 
 /** The rows of `--stations`, `--artists` and `--tracks`. */
 export class Catalogue {
   readonly mentions: Mention[] = [];
+  readonly byTrackId = new Map<string, Mention>();
   readonly stations: StationMention[] = [];
   private readonly rejected = new Map<InputFile, RejectedRow[]>();
   private readonly seen = new Set<string>();
@@ -90,7 +92,10 @@ export class Catalogue {
     const details = readCard(CARD_COLUMNS.map(cell)) ?? {};
     if (!this.readRights(file, cell, details)) return CAUSE.badRights;
     // An artist may have a row for each of its genres.
-    if (!this.isNew(trackId || [artistId, artist, title, cell("genres")].join("\n"))) return "duplicate";
+    const isNew = trackId
+      ? cached(this.byTrackId, trackId, () => mention) === mention
+      : this.isNew([artistId, artist, title, cell("genres")].join("\n"));
+    if (!isNew) return "duplicate";
     const genres = this.list(cell("genres"));
     if (genres.length > 0) details.genres = [...genres];
     if (attributes.length > 0) details.attributes = Object.fromEntries(attributes) as Record<string, string>;
@@ -114,11 +119,7 @@ export class Catalogue {
     if (explicit) details.explicit = readFlag(explicit);
     if (explicit && details.explicit === undefined) return false;
 
-    const markets = this.list(
-      cell("markets")
-        .toUpperCase()
-        .replace(/(?<=\b[A-Z]{2})[ /](?=[A-Z]{2}\b)/g, ","),
-    );
+    const markets = this.list(cell("markets").toUpperCase().replace(BETWEEN_CODES, ","));
     if (markets.length > 0 && !markets.some((market) => EVERYWHERE.test(market))) details.markets = markets;
     if (details.markets?.some((market) => !/^[A-Z]{2}$/.test(market))) return false;
 

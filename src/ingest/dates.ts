@@ -9,8 +9,20 @@ export const LATEST_TIME = 4_102_444_800;
 const SERIAL_EPOCH = 25_569;
 const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 const ZONE_HOURS: Record<string, number> = {
-  ...{ z: 0, utc: 0, gmt: 0, bst: 1, cet: 1, cest: 2 },
-  ...{ est: -5, edt: -4, cst: -6, cdt: -5, mst: -7, mdt: -6, pst: -8, pdt: -7 },
+  z: 0,
+  utc: 0,
+  gmt: 0,
+  bst: 1,
+  cet: 1,
+  cest: 2,
+  est: -5,
+  edt: -4,
+  cst: -6,
+  cdt: -5,
+  mst: -7,
+  mdt: -6,
+  pst: -8,
+  pdt: -7,
 };
 
 const NUMBER = /^\d+(?:[.,]\d+)?(?:e\+?\d+)?$/;

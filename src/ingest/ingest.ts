@@ -8,6 +8,7 @@ import { DAY_SECONDS, dayText, LATEST_TIME } from "./dates.js";
 import { toEntities } from "./identity/entities.js";
 import type { Mention } from "./identity/mention.js";
 import { resolveIdentities, type Identities } from "./identity/resolve.js";
+import { dropRareGuests } from "./identity/tracks.js";
 import { emptyInput, openInputs, type InputFile } from "./input-files.js";
 import { countLog, type Span } from "./logs/count.js";
 import { ListenerSink } from "./logs/listener-sink.js";
@@ -140,6 +141,7 @@ export function ingest(inputs: InputPaths, options: IngestOptions): Promise<Coun
       workspace,
       files,
       startsAt: span.startsAt,
+      listed: catalogue.byTrackId,
     });
     const identities = resolveIdentities(
       { mentions: catalogue.mentions.concat(mentions), stations: catalogue.stations.concat(stations) },
@@ -172,6 +174,7 @@ export function ingest(inputs: InputPaths, options: IngestOptions): Promise<Coun
     const rejectsPath = await writeRejects(files, listRejects, workDirectory);
     await checkRejects(files, listRejects, { maxRejects: settings.maxRejects, rejectsPath });
 
+    dropRareGuests(identities.rosters.Track);
     const merged = Object.values(identities.rosters).flatMap((roster) => roster.chooseNames());
     const counted = stationSink.finish();
     addStationPlays(identities, counted.stations, plays);

@@ -6,8 +6,24 @@ const TIDY_ASCII = /^(?:[!-~]+(?: [!-~]+)*)?$/;
 
 /** Letters and marks that Unicode does not decompose, but that people type in plain form. */
 const PLAIN_FORMS: Record<string, string> = {
-  ...{ ø: "o", æ: "ae", œ: "oe", ß: "ss", ð: "d", đ: "d", þ: "th", ł: "l", ı: "i", ς: "σ", ё: "е" },
-  ...{ "‘": "'", "’": "'", "“": '"', "”": '"', "‐": "-", "–": "-", "—": "-" },
+  ø: "o",
+  æ: "ae",
+  œ: "oe",
+  ß: "ss",
+  ð: "d",
+  đ: "d",
+  þ: "th",
+  ł: "l",
+  ı: "i",
+  ς: "σ",
+  ё: "е",
+  "‘": "'",
+  "’": "'",
+  "“": '"',
+  "”": '"',
+  "‐": "-",
+  "–": "-",
+  "—": "-",
 };
 const UNPLAIN = new RegExp(`[${Object.keys(PLAIN_FORMS).join("")}]`, "g");
 

@@ -42,7 +42,9 @@ function correctPerformers(
     if (correction.type !== "performers") continue;
     const track = Track.find(correction.trackKey);
     const performers = correction.artistKeys.flatMap((key) => Artist.find(key) ?? []);
-    if (track && performers.length > 0) track.performers = [...new Set(performers)];
+    if (!track || performers.length === 0) continue;
+    track.performers = [...new Set(performers)];
+    track.performersSettled = true;
   }
 }
 

@@ -18,6 +18,8 @@ export class Draft {
   details: EntityDetails | null = null;
   /** A track's artists, the lead first. */
   performers: Draft[] | undefined;
+  /** Its performers come from an id's row or from an editor, not from a vote of its plays. */
+  performersSettled = false;
   /** What the versions of one song by one artist share. */
   song = "";
 
@@ -49,6 +51,8 @@ export interface Spelling {
   written: string;
   shown: string;
   weight: number;
+  /** For a track without an id, the artists that this spelling credits. */
+  credited?: Draft[];
 }
 
 /** The drafts of one kind. */

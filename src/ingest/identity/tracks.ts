@@ -18,11 +18,16 @@ interface Discography {
   tracks: Map<string, Draft>;
 }
 
+/** The share of a track's plays that must credit a guest. */
+const GUEST_SHARE = 0.25;
+
 const stemOf = (artist: Draft): string => (artist.hasId ? derivedKey("Artist", artist.name) : artist.key);
 
 /** Decides which track each mention names. Without an id, a track is its lead artist and its title. */
 export class TrackResolver {
   private readonly discographies = new Map<Draft, Discography>();
+  /** Tracks of one credit share one list, which is never changed in place. */
+  private readonly performersByCredit = new Map<Spelling[], Draft[]>();
   private readonly artistAliases: Map<string, string[]>;
 
   constructor(
@@ -68,15 +73,18 @@ export class TrackResolver {
   }
 
   private performersOf(credited: Spelling[], { guests }: Title): Draft[] {
-    const all = guests ? [...credited, ...this.artists.guests(guests)] : credited;
-    const drafts = all.map(({ draft }) => draft.survivor);
-    return drafts.length > 1 ? [...new Set(drafts)] : drafts;
+    const draftsOf = (spellings: Spelling[]): Draft[] => [
+      ...new Set(spellings.map(({ draft }) => draft.survivor)),
+    ];
+    if (guests) return draftsOf([...credited, ...this.artists.guests(guests)]);
+    return cached(this.performersByCredit, credited, () => draftsOf(credited));
   }
 
   private withId({ trackId, title: written, origin }: Mention, credited: Spelling[]): Spelling {
     const draft = this.roster.withId(trackId);
     const title = parseTitle(written);
     draft.performers ??= this.performersOf(credited, title);
+    draft.performersSettled = true;
     if (written) {
       const { tracks, earlierStems } = this.discography(credited[0].draft.survivor);
       const slug = slugOf(title.name);
@@ -120,10 +128,27 @@ export class TrackResolver {
       draft.alsoKnownBy(key);
     }
     for (const earlier of earlierStems) draft.alsoKnownBy(`${earlier}/${slug}`);
-    return this.roster.spell(draft, written, title.name);
+    return Object.assign(this.roster.spell(draft, written, title.name), { credited: performers });
   }
 }
 
 function songOf({ name, song }: Title, identity: string): string {
   return song === name ? identity : identityOf(song);
+}
+
+/** A few plays of a duet must not give its guests to a solo hit. Call this once the spellings have their plays. */
+export function dropRareGuests({ spellings }: Roster): void {
+  const contested = new Map<Draft, Spelling[]>();
+  for (const spelling of spellings) {
+    const track = spelling.draft.survivor;
+    if (!track.performersSettled && track.performers?.[1]) cached(contested, track, () => []).push(spelling);
+  }
+  const playsOf = (some: Spelling[]): number => some.reduce((plays, { weight }) => plays + weight, 0);
+  for (const [track, all] of contested) {
+    const needed = GUEST_SHARE * playsOf(all);
+    track.performers = track.performers?.filter(
+      (artist, place) =>
+        place === 0 || playsOf(all.filter(({ credited }) => credited?.includes(artist))) >= needed,
+    );
+  }
 }

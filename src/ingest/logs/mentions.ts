@@ -16,10 +16,21 @@ export interface LogMentions {
   items: Mention[];
 }
 
+interface MentionOptions {
+  workspace: Workspace;
+  files: InputFile[];
+  startsAt: number;
+  /** The catalogue's tracks by id. A bare id in a log needs no mention of its own. */
+  listed: ReadonlyMap<string, Mention>;
+}
+
+/** Follows the track id in the text of an item that has nothing else. */
+const NO_NAMES = CELL_BREAK.repeat(3);
+
 /** Brings the distinct names of the logs into JavaScript. Logs that write a track the same way share its mention. */
 export async function readMentions(
   logs: Log[],
-  { workspace, files, startsAt }: { workspace: Workspace; files: InputFile[]; startsAt: number },
+  { workspace, files, startsAt, listed }: MentionOptions,
 ): Promise<{ byLog: LogMentions[]; mentions: Mention[]; stations: StationMention[] }> {
   const tracks = new Map<string, Mention>();
   const seeds: Mention[] = [];
@@ -47,14 +58,13 @@ export async function readMentions(
       }
     });
     await workspace.eachRow<SurveyRow>(select(log.items), ([text, newest, undated, file, card]) => {
-      const mention = cached(
-        tracks,
-        text,
-        () => new Mention(text.split(CELL_BREAK), "log", files[file].source),
-      );
+      const mention =
+        (text.endsWith(NO_NAMES) && listed.get(text.slice(0, -NO_NAMES.length))) ||
+        cached(tracks, text, () => new Mention(text.split(CELL_BREAK), "log", files[file].source));
       const usable = mention.namesTrack || log.input === "listens";
       mention.inBuild ||= usable && (undated || newest >= Math.max(startsAt, 1));
-      mention.details ??= readCard(card.split(CELL_BREAK));
+      const details = card ? readCard(card.split(CELL_BREAK)) : null;
+      if (details) mention.details = { ...details, ...mention.details };
       items.push(mention);
     });
     byLog.push({ log, parents, items });

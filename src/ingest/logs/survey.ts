@@ -59,7 +59,7 @@ export async function surveyLog(
       SELECT GROUPING(parent) = 0 AS is_parent, GROUPING(item) = 0 AS is_item, coalesce(parent, item) AS text,
         min(source) AS file, CAST(count(*) AS DOUBLE) AS rows, max(cause) AS worst_cause,
         max(if(cause = 0 AND played < ${endsAt}, played, 0)) AS newest, bool_or(cause = 0 AND played = 0) AS undated,
-        bool_or(played % ${DAY_SECONDS} > 0) AS timed, ${sqlJoined(card)} AS card,
+        bool_or(played % ${DAY_SECONDS} > 0) AS timed, ${card.some((sql) => sql !== "''") ? sqlJoined(card) : "''"} AS card,
         ${mayHaveCopies ? "sum(if(played = 0, hash(parent, item, hits, exposure), 0))" : "0"} AS fingerprint
       FROM (SELECT *, file AS source FROM (${sql})) AS log GROUP BY GROUPING SETS ((parent), (item), (log.file))`);
 
