@@ -13,6 +13,7 @@ const MAX_EPOCHS = 50;
 /** A run takes this many steps times the root of its links, so that a large graph costs less for each link. */
 const STEP_SCALE = 80_000;
 const LEARNING_RATE = 0.7;
+const HUB_DAMPING = 0.4;
 
 /**
  * Recommending differs from reconstructing. A parent's other children do serve as negatives, so that its distances
@@ -25,6 +26,7 @@ function optionsFor(settings: TrainingSettings, linkCount: number): TrainerOptio
     learningRate: settings.learningRate ?? LEARNING_RATE,
     spareLinked: settings.linkWeights === "equal",
     nearbyShare: 0,
+    hubDamping: HUB_DAMPING,
   };
 }
 

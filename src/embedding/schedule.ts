@@ -17,7 +17,7 @@ const FIRST_DEPTH = 0.5;
 
 /** A ball with few dimensions has little room at each depth, so it must grow farther. */
 function lastDepth(rank: number): number {
-  return 8 + 12 / (rank - 1);
+  return 6.3 + 13.5 / (rank - 1);
 }
 
 /**

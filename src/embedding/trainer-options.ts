@@ -28,7 +28,7 @@ const trainerOptions = trainingSettings.omit({ linkWeights: true, anchors: true 
   /** Whether an anchor's other targets are spared from being its negatives. */
   spareLinked: z.boolean().default(true),
   /** A point's learning rate falls with this power of the links that lead to it, so that hubs hold steady. */
-  hubDamping: z.number().min(0).max(1).default(0.4),
+  hubDamping: z.number().min(0).max(1).default(0.55),
 });
 
 /** The defaults reconstruct a hierarchy. */
@@ -48,7 +48,7 @@ export function recipeFor(options: TrainerOptions, linkCount: number): Recipe {
     ...parsed.data,
     epochs: epochs ?? Math.min(MAX_EPOCHS, Math.ceil(STEP_BUDGET / linkCount)),
     // With few dimensions points lie deep, where long steps scatter them.
-    learningRate: learningRate ?? Math.min(3, rank / 3),
+    learningRate: learningRate ?? Math.min(5, (rank - 1) / 2),
     sharpness: sharpness ?? (rank > 2 ? 2 : 1),
   };
 }

@@ -3,7 +3,7 @@ import { phaseAt } from "./schedule.js";
 import type { TrainingJob } from "./training-job.js";
 
 interface TrainKernel {
-  train(firstStep: number, steps: number, rate: number, nearby: number, leastGap: number): void;
+  train: (firstStep: number, steps: number, rate: number, nearby: number, leastGap: number) => void;
 }
 
 const MAX_SLICE_STEPS = 16_384;

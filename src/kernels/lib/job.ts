@@ -25,6 +25,7 @@ export declare const TRIPLET_ODDS: f32;
 /** The β of the softmax over −β·distance. */
 export declare const SHARPNESS: u32;
 export declare const MIN_RIM_GAP: f32;
+/** A candidate with less slope than this neither moves nor moves the anchor. */
 export declare const NEGLIGIBLE_SLOPE: f32;
 
 // Regions that belong to one thread. A step's candidates are its target and then its negatives.

@@ -1,6 +1,19 @@
 // Draws a batch of steps. Each pass is a short loop over the batch, so that its cache misses overlap.
 import {
-  ANCHOR_OFFSETS, ANCHORS, BATCH, LINK_COUNT, LINKS, LIST_BYTES, NEGATIVES, POINT_BYTES, POINTS, POOLS, SEED, SPARE_LINKED, TARGET_OFFSETS, TARGETS,
+  ANCHOR_OFFSETS,
+  ANCHORS,
+  BATCH,
+  LINK_COUNT,
+  LINKS,
+  LIST_BYTES,
+  NEGATIVES,
+  POINT_BYTES,
+  POINTS,
+  POOLS,
+  SEED,
+  SPARE_LINKED,
+  TARGET_OFFSETS,
+  TARGETS,
 } from "./job";
 
 // Where a step keeps its parts. A candidate that is the anchor itself stands for no candidate.
@@ -80,13 +93,16 @@ function holds(row: usize, length: u32, point: u32): bool {
   }
   const sought = i32x4.splat(point);
   const low = i16x8.narrow_i32x4_s(i32x4.eq(v128.load(row), sought), i32x4.eq(v128.load(row, 16), sought));
-  const high = i16x8.narrow_i32x4_s(i32x4.eq(v128.load(row, 32), sought), i32x4.eq(v128.load(row, 48), sought));
+  const high = i16x8.narrow_i32x4_s(
+    i32x4.eq(v128.load(row, 32), sought),
+    i32x4.eq(v128.load(row, 48), sought),
+  );
   return u32(ctz(i8x16.bitmask(i8x16.narrow_i16x8_s(low, high)))) < length;
 }
 
 /**
- * Where a negative's draw stands in the run's one stream of them, relative to its step. The offsets overlap, so up to 16
- * steps in quick succession meet the same point: each draw is still even, but all after the first find it in the cache.
+ * Where a negative's draw stands in the run's one stream of them, relative to its step. The offsets overlap,
+ * so up to 16 steps in quick succession meet the same point. Each draw is still even, and most find it in the cache.
  */
 function streamOffset(negative: u32): u64 {
   return u64((negative & 15) << 2) * GOLDEN + u64(negative >> 4) * (GOLDEN << 44);
@@ -110,7 +126,8 @@ function drawFromPools(end: usize, nearby: u32, counter: u64): void {
       if (holds(spared, sparedCount, point)) point = anchor;
       if (negative < nearby) {
         const near = load<u32>(at, FIRST_NEGATIVE);
-        const usable = u32(near - start < size) & u32(near != anchor) & u32(!holds(spared, sparedCount, near));
+        const usable =
+          u32(near - start < size) & u32(near != anchor) & u32(!holds(spared, sparedCount, near));
         point += usable * (near - point);
       }
       store<u32>(at, point, FIRST_NEGATIVE);
@@ -131,8 +148,12 @@ function prefetchPoints(end: usize): void {
   for (let step = BATCH; step < end; step += stepBytes()) {
     let seen = load<u32>(POINTS + load<u32>(step, ANCHOR) * POINT_BYTES);
     for (let four = step + TARGET, last = four + LIST_BYTES; four < last; four += 16) {
-      seen ^= load<u32>(POINTS + load<u32>(four) * POINT_BYTES) ^ load<u32>(POINTS + load<u32>(four, 4) * POINT_BYTES);
-      seen ^= load<u32>(POINTS + load<u32>(four, 8) * POINT_BYTES) ^ load<u32>(POINTS + load<u32>(four, 12) * POINT_BYTES);
+      seen ^=
+        load<u32>(POINTS + load<u32>(four) * POINT_BYTES) ^
+        load<u32>(POINTS + load<u32>(four, 4) * POINT_BYTES);
+      seen ^=
+        load<u32>(POINTS + load<u32>(four, 8) * POINT_BYTES) ^
+        load<u32>(POINTS + load<u32>(four, 12) * POINT_BYTES);
     }
     store<u32>(step, seen, PREFETCHED);
   }
