@@ -26,24 +26,17 @@ function History({ builds }: { builds: BuildSummaryFragment[] }): ReactNode {
               <div className="note">
                 {build.key} · {windowText(build)}
               </div>
+              {build.basedOn && builds.some(({ id }) => id === build.basedOn) && (
+                <Link className="action" to={paths.diff(build.basedOn, build.id)}>
+                  What changed
+                </Link>
+              )}
             </>
           ),
         },
         { title: "Links", numeric: true, cell: ({ linkCount }) => count(linkCount) },
         { title: "MAP", numeric: true, cell: ({ quality }) => quality.reconstructionMap.toFixed(3) },
         { title: "NDCG@10", numeric: true, cell: ({ quality }) => quality.validationNdcg?.toFixed(3) ?? "–" },
-        {
-          title: "Changes",
-          numeric: true,
-          cell: ({ id, basedOn }) =>
-            basedOn && builds.some((other) => other.id === basedOn) ? (
-              <Link className="action" to={paths.diff(basedOn, id)}>
-                What changed
-              </Link>
-            ) : (
-              "–"
-            ),
-        },
       ]}
     />
   );

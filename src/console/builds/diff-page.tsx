@@ -50,9 +50,13 @@ function Changes(pair: Pair): ReactNode {
           <ul className="rows">
             {edges.map(({ node: { change, summary, parent, child } }) => (
               <li key={`${parent.id} ${child.id}`}>
-                <span>
-                  <Badge tone={change === "GAINED" ? "good" : "bad"}>{words(change)}</Badge> {summary}
-                </span>
+                <div>
+                  <span className="name">
+                    <bdi>{parent.name}</bdi> → <bdi>{child.name}</bdi>
+                  </span>{" "}
+                  <Badge tone={change === "GAINED" ? "good" : "bad"}>{words(change)}</Badge>
+                  <p className="reason">{summary}</p>
+                </div>
                 <Link className="action" to={paths.whyLink(parent.id, child.id)}>
                   As it is now
                 </Link>
@@ -121,7 +125,7 @@ export function DiffPage(): ReactNode {
       <PageHead title="What changed" eyebrow="Builds">
         {!signedIn && <p className="lede">Sign in as an editor to compare two builds.</p>}
       </PageHead>
-      <div className="fields wide narrow">
+      <div className="columns">
         <Select label="From" options={options} {...values.bind("from")} />
         <Select label="To" options={options} {...values.bind("to")} />
       </div>

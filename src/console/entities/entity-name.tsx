@@ -50,7 +50,7 @@ export function EntityName({ entity }: { entity: Card }): ReactNode {
   return (
     <span>
       <EntityLink entity={entity} />{" "}
-      {entity.kind === "TRACK" && <span className="note">{contextText(entity)}</span>}{" "}
+      {entity.kind === "TRACK" && <span className="note credit">{contextText(entity)}</span>}{" "}
       <EntityBadges entity={entity} />
     </span>
   );

@@ -11,6 +11,8 @@ const ACCENT = "var(--accent)";
 const OWN = "--hue-1";
 const OTHERS = "--hue-none";
 const WEEK_MS = 7 * 24 * 3600 * 1000;
+/** Past this, a gap between the bars would leave nothing of them on a phone. */
+const MANY_WEEKS = 40;
 const GRID = { stroke: "var(--line)", strokeOpacity: 1 };
 
 function curveMarks({ curve }: BeliefFragment, colour: string, ceiling: number): ReturnType<typeof areaY>[] {
@@ -108,8 +110,7 @@ export function WeeklyPlot({
             x2: ({ weekStart }) => new Date(Date.parse(weekStart) + WEEK_MS),
             y: "hits",
             fillOpacity: 0.6,
-            insetLeft: 2,
-            insetRight: 2,
+            insetRight: weekly.length > MANY_WEEKS ? 0 : 3,
             fill: `var(${OWN})`,
             title: ({ weekStart, hits }) => `Week of ${day(weekStart)}: ${count(hits)}`,
           }),

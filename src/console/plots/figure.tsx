@@ -14,11 +14,13 @@ export function Figure({ label, options }: Props): ReactNode {
     const element = container.current!;
     let drawnWidth = 0;
     const resizing = new ResizeObserver(() => {
-      if (element.clientWidth === drawnWidth) return;
+      if (element.clientWidth === 0 || element.clientWidth === drawnWidth) return;
       drawnWidth = element.clientWidth;
       const drawn = plot({ ...options, width: drawnWidth });
       // The content security policy refuses the style element that Plot adds. Our style sheet stands in for it.
       drawn.querySelector("style")?.remove();
+      // The container's label speaks for the whole plot.
+      drawn.ariaHidden = "true";
       element.replaceChildren(drawn);
     });
     resizing.observe(element);
