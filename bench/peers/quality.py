@@ -73,13 +73,16 @@ def cmf(part, rank, weighting, scale, regularisation):
     return als(with_values(collective, lambda count: 1 + scale * np.log2(1 + count)), part, rank, regularisation, 15)
 
 
-def ease(part, weighting, regularisation):
-    """Steck 2019."""
-    x = with_values(part.counts, WEIGHTINGS[weighting])[:, part.candidates]
-    inverse = np.linalg.inv((x.T @ x).toarray() + regularisation * np.eye(x.shape[1], dtype="f"))
-    weights = -inverse / np.diag(inverse)
-    np.fill_diagonal(weights, 0)
-    return x[part.rows] @ weights
+def ease(part, weighting, regularisation, side):
+    """Steck 2019, in its dual form. With `side`, a listener's artists and genres are inputs too, at those weights."""
+    x = with_values(part.counts, WEIGHTINGS[weighting])
+    artists = x @ part.parents
+    inputs = x + side[0] * artists.sqrt() + side[1] * (artists @ part.parents).sqrt()
+    inverse = np.linalg.inv((inputs @ inputs.T).toarray() + regularisation * np.eye(x.shape[0], dtype="f"))
+    items = x[:, part.candidates]
+    solved = (items.T @ inverse).T
+    leverage = np.asarray(items.multiply(solved).sum(axis=0))
+    return (items.toarray() - regularisation * solved / (1 - leverage))[part.rows]
 
 
 def item_knn(part, weighting, neighbours):
@@ -96,8 +99,9 @@ CMF_GRID = {"weighting": ["binary", "log"], "scale": [5, 20, 80], "regularisatio
 BASELINES = {
     "cmf": (cmf, {"rank": [100], **CMF_GRID}),
     "cmf15": (cmf, {"rank": [15], **CMF_GRID}),
-    "ease": (ease, {"weighting": ["binary", "log"], "regularisation": [10, 30, 100, 300, 1000]}),
-    "itemKnn": (item_knn, {"weighting": list(WEIGHTINGS), "neighbours": [200, 1000, 4000, None]}),
+    "ease": (ease, {"weighting": ["binary", "log"], "regularisation": [30, 100, 300, 1000, 3000], "side": [(0, 0)]}),
+    "sideEase": (ease, {"weighting": ["binary"], "regularisation": [60, 120, 240], "side": [(1, 0), (2, 0), (4, 0), (2, 1)]}),
+    "itemKnn": (item_knn, {"weighting": list(WEIGHTINGS), "neighbours": [500, 4000, None]}),
 }
 
 with open(sys.argv[1], encoding="utf-8") as file:

@@ -22,7 +22,7 @@ export type Matrix = Rows & { values?: ArrayLike<number> };
 
 /** What bench/peers/quality.py reads. Columns and candidates are entities. */
 export interface Job {
-  baselines: ("cmf" | "cmf15" | "ease" | "itemKnn")[];
+  baselines: ("cmf" | "cmf15" | "ease" | "sideEase" | "itemKnn")[];
   entityCount: number;
   candidates: number[];
   /** A track's artists and an artist's genres. */

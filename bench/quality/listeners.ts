@@ -15,11 +15,9 @@ import type { BenchContext, BenchRow } from "../suite.js";
 import { comparison, readData, runBaselines, score, servedLists, SETTINGS, type Job } from "./contest.js";
 
 const TEST_SEED = 2019;
-/** EASE inverts a dense matrix of items, so baselines choose among this many, those with the most listeners. */
-const MAX_CANDIDATES = 5000;
 
 function jobOf(test: HoldOut): Job {
-  const { entities, linkSet, listeners } = test.rest;
+  const { entities, linkSet } = test.rest;
   const entityCount = entities.keys.length;
   const part = ({
     rest: {
@@ -30,17 +28,15 @@ function jobOf(test: HoldOut): Job {
     counts: { offsets, items, values: plays },
     cases,
   });
-  const fans = transpose(listeners, entityCount);
+
   const { start, end } = kindRange(entities, test.kind);
-  const byListeners = Array.from({ length: end - start }, (_, at) => start + at).sort(
-    (a, b) => rowOf(fans, b).length - rowOf(fans, a).length,
-  );
+
   const genres = transpose(linkSet.catalogue, entityCount);
   const { offsets, items, columns, confidences } = collectiveMatrix(test.rest);
   return {
-    baselines: ["cmf", "cmf15", "ease"],
+    baselines: ["cmf", "cmf15", "ease", "sideEase"],
     entityCount,
-    candidates: byListeners.slice(0, MAX_CANDIDATES),
+    candidates: Array.from({ length: end - start }, (_, at) => start + at),
     parents: rowsFrom(
       entities.keys.map((_, entity) => [...rowOf(entities.performers, entity), ...rowOf(genres, entity)]),
     ),
@@ -78,8 +74,16 @@ export async function listenerContest(
   const rows: Parameters<typeof comparison>[] = [
     ["default", ours, "implicit CMF, cosine", peer("cmf"), 1.4],
     ["default", ours, "EASE", peer("ease"), 1],
+    ["default", ours, "EASE with artists and genres", peer("sideEase"), 1],
     ["default, less popular artists", tail(hybrid), "implicit CMF, cosine", tail(peers.cmf.lists), 1],
     ["default, less popular artists", tail(hybrid), "EASE", tail(peers.ease.lists), 1],
+    [
+      "default, less popular artists",
+      tail(hybrid),
+      "EASE with artists and genres",
+      tail(peers.sideEase.lists),
+      1,
+    ],
     ["default", ours, "evidence alone", evidence],
     ["vectors alone", vectors, "implicit CMF, cosine", peer("cmf"), 1],
     ["vectors alone", vectors, "implicit CMF at rank 15", peer("cmf15")],

@@ -5,7 +5,8 @@ import { Tally } from "../math/tally.js";
 import { anchorOf, nearestToAny } from "./closeness.js";
 import { ownTrackFactor } from "./own-tracks.js";
 import { Poll, type PollTerms } from "./poll.js";
-import { provisionalOfKind, scaledTo, type Popularity, type Scorer, type Scoring } from "./ranked-list.js";
+import { provisionalOfKind, scaledTo, type Scorer, type Scoring } from "./ranked-list.js";
+import type { Popularity } from "./popularity.js";
 import { splitSeeds } from "./seeds.js";
 import { balanceTastes } from "./tastes.js";
 

@@ -1,6 +1,7 @@
 import type { Contribution } from "../core/recommender.js";
 import { distancesFrom, nearestToAny } from "./closeness.js";
-import { NO_SCORES, provisionalOfKind, scaledTo, type Popularity, type Scorer } from "./ranked-list.js";
+import { NO_SCORES, provisionalOfKind, scaledTo, type Scorer } from "./ranked-list.js";
+import type { Popularity } from "./popularity.js";
 import { splitSeeds } from "./seeds.js";
 
 const CANDIDATES = 1000;

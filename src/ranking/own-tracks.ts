@@ -2,7 +2,7 @@ import type { Graph } from "../core/graph.js";
 import type { RankQuery, Seed } from "../core/recommender.js";
 import type { Tally } from "../math/tally.js";
 import { artistsBehind } from "./evidence/amendments.js";
-import { familiarity } from "./ranked-list.js";
+import { familiarity } from "./popularity.js";
 
 /** At the familiar end of the dial the seeds' own artists gain this factor, and at the other end they lose it. */
 const OWN_ARTIST_FACTOR = 4;

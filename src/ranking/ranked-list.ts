@@ -1,9 +1,8 @@
-import { cached } from "../core/cached.js";
-import { kindRange, type Entities } from "../core/entities.js";
 import type { Graph } from "../core/graph.js";
 import type { RankedKind } from "../core/ranker-model.js";
 import type { Contribution, RankQuery, Recommender, Scored, Seed } from "../core/recommender.js";
 import { ScoreHeap } from "../math/score-heap.js";
+import type { Popularity } from "./popularity.js";
 
 /** What a model says of one query. It owns its arrays. */
 export interface Scoring {
@@ -25,49 +24,8 @@ export const NO_SCORES: Scoring = {
   explain: () => [],
 };
 
-/** At the ends of the adventure dial, scores are multiplied by the audience to plus or minus this power. */
-const ADVENTURE_REACH = 0.5;
 /** Fallbacks score at most this share of the weakest real recommendation. */
 const FALLBACK_SHARE = 0.5;
-
-/** From 1 (familiar) to −1 (adventurous). */
-export function familiarity({ adventure = 0.5 }: RankQuery): number {
-  return 1 - 2 * adventure;
-}
-
-/** How well known each entity is. */
-export class Popularity {
-  private readonly logs: Float32Array;
-  private readonly orders = new Map<RankedKind, Uint32Array>();
-
-  constructor(
-    private readonly entities: Entities,
-    audience: Float32Array,
-  ) {
-    this.logs = audience.map(Math.log1p);
-  }
-
-  /** log(1 + audience). A provisional entity has only its plays to go by. */
-  log(graph: Graph, entity: number): number {
-    return entity < this.logs.length ? this.logs[entity] : Math.log1p(graph.plays(entity));
-  }
-
-  /** What multiplies each score: the audience to the power `exponent`, as the adventure dial shifts it. */
-  factor(graph: Graph, query: RankQuery, exponent = 0): (entity: number) => number {
-    const power = exponent + ADVENTURE_REACH * familiarity(query);
-    return power === 0 ? () => 1 : (entity) => Math.exp(power * this.log(graph, entity));
-  }
-
-  /** The build's own entities of a kind, the best known first. */
-  order(kind: RankedKind): Uint32Array {
-    return cached(this.orders, kind, () => {
-      const { start, end } = kindRange(this.entities, kind);
-      const entities = new Uint32Array(end - start).map((_, at) => start + at);
-      const heap = new ScoreHeap(entities.slice(), Float64Array.from(this.logs.subarray(start, end)));
-      return entities.map(() => heap.pop());
-    });
-  }
-}
 
 export function provisionalOfKind(graph: Graph, kind: RankedKind): number[] {
   return graph.overlay.provisional.flatMap((entity, at) =>

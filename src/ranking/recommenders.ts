@@ -3,7 +3,8 @@ import type { ModelName, Recommender } from "../core/recommender.js";
 import { cmfScorer } from "./cmf/scorer.js";
 import { hybridScorer } from "./hybrid.js";
 import { nearestHistoryScorer } from "./nearest-history.js";
-import { NO_SCORES, Popularity, recommenderFrom, type Scorer } from "./ranked-list.js";
+import { NO_SCORES, recommenderFrom, type Scorer } from "./ranked-list.js";
+import { Popularity } from "./popularity.js";
 import { evidenceAlone, vectorsAlone } from "./weights.js";
 
 /** Every model of a build. `cmf` is absent if the build did not train it. */

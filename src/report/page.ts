@@ -22,15 +22,15 @@ export function reportPage(title: string, blocks: readonly Block[]): string {
     `<!doctype html><html lang="en"><head><meta charset="utf-8">` +
       `<meta name="viewport" content="width=device-width"><style>${STYLE}</style></head><body></body></html>`,
   );
-  type Node = ReturnType<typeof document.createElement>;
-  const element = (tag: string, ...children: (Node | string)[]): Node => {
+
+  const element = (tag: string, ...children: (object | string)[]): object => {
     const node = document.createElement(tag);
     node.append(...children);
     return node;
   };
-  const row = (tag: string, cells: string[]): Node =>
+  const row = (tag: string, cells: string[]): object =>
     element("tr", ...cells.map((cell) => element(tag, cell)));
-  const render = (block: Block): Node => {
+  const render = (block: Block): object => {
     if ("heading" in block) return element("h2", block.heading);
     if ("text" in block) return element("p", block.text);
     if ("table" in block) {

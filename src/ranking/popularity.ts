@@ -1,0 +1,48 @@
+import { cached } from "../core/cached.js";
+import { kindRange, type Entities } from "../core/entities.js";
+import type { Graph } from "../core/graph.js";
+import type { RankedKind } from "../core/ranker-model.js";
+import type { RankQuery } from "../core/recommender.js";
+import { ScoreHeap } from "../math/score-heap.js";
+
+/** At the ends of the adventure dial, scores are multiplied by the audience to plus or minus this power. */
+const ADVENTURE_REACH = 0.5;
+
+/** From 1 (familiar) to −1 (adventurous). */
+export function familiarity({ adventure = 0.5 }: RankQuery): number {
+  return 1 - 2 * adventure;
+}
+
+/** How well known each entity is. */
+export class Popularity {
+  private readonly logs: Float32Array;
+  private readonly orders = new Map<RankedKind, { sorted: number[]; rest: ScoreHeap }>();
+
+  constructor(
+    private readonly entities: Entities,
+    audience: Float32Array,
+  ) {
+    this.logs = audience.map(Math.log1p);
+  }
+
+  /** log(1 + audience). A provisional entity has only its plays to go by. */
+  log(graph: Graph, entity: number): number {
+    return entity < this.logs.length ? this.logs[entity] : Math.log1p(graph.plays(entity));
+  }
+
+  /** What multiplies each score: the audience to the power `exponent`, as the adventure dial shifts it. */
+  factor(graph: Graph, query: RankQuery, exponent = 0): (entity: number) => number {
+    const power = exponent + ADVENTURE_REACH * familiarity(query);
+    return power === 0 ? () => 1 : (entity) => Math.exp(power * this.log(graph, entity));
+  }
+
+  /** The build's own entities of a kind, the best known first. They are sorted only as far as anyone has read. */
+  *order(kind: RankedKind): Generator<number> {
+    const { start, end } = kindRange(this.entities, kind);
+    const { sorted, rest } = cached(this.orders, kind, () => {
+      const entities = new Uint32Array(end - start).map((_, at) => start + at);
+      return { sorted: [], rest: new ScoreHeap(entities, new Float64Array(this.logs.subarray(start, end))) };
+    });
+    for (let at = 0; at < end - start; at++) yield (sorted[at] ??= rest.pop());
+  }
+}
