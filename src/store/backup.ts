@@ -27,9 +27,15 @@ export interface BackupCounts {
 
 const header = z.looseObject({ format: z.literal(FORMAT), formatVersion: z.int() });
 
+/** Sorting makes the checksum hold for a file that a JSON formatter has been over. */
+function sortKeys(_key: string, value: unknown): unknown {
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
 function checksum(contents: unknown): string {
   return createHash("sha256")
-    .update(JSON.stringify(contents ?? null))
+    .update(JSON.stringify(contents ?? null, sortKeys))
     .digest("hex");
 }
 

@@ -60,6 +60,13 @@ it("does not write over an earlier backup", async () => {
   });
 });
 
+it("reads a backup that was reformatted", async () => {
+  const saved = JSON.parse(readFileSync(file, "utf8"));
+  const contents = Object.fromEntries(Object.entries(saved.contents).reverse());
+  writeFileSync(`${file}.changed`, `\uFEFF${JSON.stringify({ ...saved, contents }, null, 2)}`);
+  expect(await readBackup(`${file}.changed`)).toEqual(saved.contents);
+});
+
 it.each([
   ["cut short", (text: string) => text.slice(0, -20), "BAD_INPUT_FILE"],
   ["edited", (text: string) => text.replace("rights", "lefts"), "BAD_INPUT_FILE"],
