@@ -1,14 +1,8 @@
 import { label } from "../playlist/reason.js";
 import { itemFilter, type RuleName } from "../playlist/rules.js";
 import type { Candidate } from "../playlist/select.js";
-import {
-  explained,
-  listOf,
-  MAX_LIST_LENGTH,
-  recommenderOf,
-  type ListRequest,
-  type Recommendation,
-} from "./recommend.js";
+import { explained, listOf, MAX_LIST_LENGTH, recommenderOf, type ListRequest } from "./recommend.js";
+import type { ExplainedItems } from "./recommend-page.js";
 import type { View } from "./serving.js";
 
 export type RecommendationOutcome =
@@ -31,7 +25,8 @@ export interface Verdict {
   position?: number;
   /** The score of the last item that made it. */
   cutoffScore?: number;
-  item: Recommendation;
+  /** Holds the item alone. */
+  scored: ExplainedItems;
 }
 
 const REMOVALS: Record<RuleName, [RecommendationOutcome, string]> = {
@@ -80,10 +75,11 @@ export function explainRecommendation(
   const name = label(graph, target);
   const { found, ...place } = trace(view, request, target, first);
   const [own] = recommenderOf(view, request.model).rank(graph, { ...request, only: [target] });
-  const [item] = explained(view, request, [found ?? own]);
+  const item = found ?? own;
+  const scored = explained(view, request, [item]);
   const verdict = (outcome: RecommendationOutcome, summary: string): Verdict => ({
     ...place,
-    item,
+    scored,
     outcome,
     summary,
   });
@@ -93,7 +89,7 @@ export function explainRecommendation(
     return verdict(outcome, `${name} is left out because ${cause}.`);
   }
   if (place.position !== undefined && place.position <= first) {
-    return verdict("recommended", `${name} is number ${place.position}. ${item.reason}`);
+    return verdict("recommended", `${name} is number ${place.position}. ${scored.reasonAt(0)}`);
   }
   if (item.fallback)
     return verdict("noData", `${name} is left out because nothing in the logs ties it to these seeds.`);

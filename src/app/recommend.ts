@@ -1,13 +1,12 @@
 import { LRUCache } from "lru-cache";
 import { cached } from "../core/cached.js";
 import { HorotoneError } from "../core/errors.js";
-import type { Contribution, ModelName, RankQuery, Recommender } from "../core/recommender.js";
-import { distance } from "../math/ball.js";
+import type { ModelName, RankQuery, Recommender } from "../core/recommender.js";
 import { rankWithPins } from "../playlist/pins.js";
-import { reasonText } from "../playlist/reason.js";
-import { allowedCandidates, type BusinessRules, type RuleName } from "../playlist/rules.js";
+import { allowedCandidates, type BusinessRules } from "../playlist/rules.js";
 import { select, type Candidate, type Selection } from "../playlist/select.js";
 import { inRotation } from "../playlist/weekly.js";
+import { ExplainedItems, type RecommendationPage, type Removals } from "./recommend-page.js";
 import type { View } from "./serving.js";
 
 /** A list ends here. Each page is selected from the top, so this bounds the work of one request. */
@@ -21,19 +20,6 @@ export interface ListRequest extends Omit<RankQuery, "only"> {
   rules: BusinessRules;
   /** Makes it one listener's list for one week. */
   rotation?: { listener: string; week: number };
-}
-
-export interface Recommendation extends Candidate {
-  /** Hyperbolic distance to the nearest positive seed, or null if there is none. */
-  distance: number | null;
-  reason: string;
-}
-
-export interface RecommendationPage {
-  items: Recommendation[];
-  hasMore: boolean;
-  /** What each rule removed from the top of the list to the end of this page. */
-  removed: Partial<Record<RuleName, number>>;
 }
 
 export function recommenderOf({ recommenders }: View, model: ModelName): Recommender {
@@ -61,33 +47,8 @@ export function listOf(
   return select({ graph, seeds, rules, ranked: offered, pinned, ...watch });
 }
 
-export function contributionsTo(
-  view: View,
-  request: ListRequest,
-  entities: readonly number[],
-): Contribution[][] {
-  return recommenderOf(view, request.model).explain(view.graph, request, entities);
-}
-
-export function explained(view: View, request: ListRequest, items: readonly Candidate[]): Recommendation[] {
-  const { graph } = view;
-  const seedVectors = request.seeds
-    .filter(({ weight }) => weight > 0)
-    .map(({ entity }) => graph.vector(entity));
-  const contributions = contributionsTo(
-    view,
-    request,
-    items.map(({ entity }) => entity),
-  );
-  return items.map((item, at) => {
-    const vector = graph.vector(item.entity);
-    const nearest = seedVectors.reduce((least, seed) => Math.min(least, distance(seed, vector)), Infinity);
-    return {
-      ...item,
-      distance: nearest < Infinity ? nearest : null,
-      reason: reasonText(graph, item, contributions[at]),
-    };
-  });
+export function explained(view: View, request: ListRequest, items: readonly Candidate[]): ExplainedItems {
+  return new ExplainedItems(view, recommenderOf(view, request.model), request, items);
 }
 
 /** Up to `first` items, from the top of the list or after the entity `after`. */
@@ -97,7 +58,7 @@ export function recommend(
   first: number,
   after?: number,
 ): RecommendationPage {
-  const tally: RecommendationPage["removed"] = {};
+  const tally: Removals = {};
   const list = listOf(view, request, {
     anchor: after,
     onRemoved: (_, rule) => (tally[rule] = (tally[rule] ?? 0) + 1),
@@ -118,7 +79,8 @@ export function recommend(
   for (let item; items.length < first && (item = next());) items.push(item);
   const removed = { ...tally };
   return {
-    items: explained(view, request, items),
+    items,
+    explained: explained(view, request, items),
     hasMore: items.length === first && next() !== undefined,
     removed,
   };

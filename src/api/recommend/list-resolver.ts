@@ -34,13 +34,13 @@ function connection(
   unknown: string[] = [],
 ): Connection {
   const request = listRequest(view, kind, seeds, args);
-  const { items, hasMore, removed } = recommendCached(
+  const { items, explained, hasMore, removed } = recommendCached(
     view,
     request,
     pageSize(args),
     entityAfter(view, args.after)?.entity,
   );
-  const page = new ListedPage(view, request, items);
+  const page = new ListedPage(explained);
   const { Connection, Edge } = TYPES[kind];
   const edges = items.map((_, at) => new Edge(page, at));
   return Object.assign(new Connection(removed, unknown), {

@@ -107,8 +107,8 @@ export class PlaylistResolver {
       rules,
       rotation: weekly ? { listener: listenerKey ?? "", week } : undefined,
     };
-    const { items, removed } = recommend(view, request, size);
-    const page = new ListedPage(view, request, items);
+    const { items, explained, removed } = recommend(view, request, size);
+    const page = new ListedPage(explained);
     return Object.assign(new Playlist(removed, unknown), {
       items: items.map((_, at) => new PlaylistItem(page, at)),
       model,

@@ -1,15 +1,10 @@
 import { Field, Float, Int, ObjectType } from "type-graphql";
 import type { RecommendationOutcome } from "../../app/recommend-why.js";
-import {
-  contributionsTo,
-  type ListRequest,
-  type Recommendation,
-  type RecommendationPage,
-} from "../../app/recommend.js";
-import type { View } from "../../app/serving.js";
+import type { ExplainedItems, Removals } from "../../app/recommend-page.js";
 import type { Contribution, ModelName } from "../../core/recommender.js";
 import { contributionText } from "../../playlist/reason.js";
 import { RULE_NAMES, type RuleName } from "../../playlist/rules.js";
+import type { Candidate } from "../../playlist/select.js";
 import { listCost } from "../cost.js";
 import { entityCursor } from "../entities/edge.js";
 import { Artist, Entity, entityNode, Track } from "../entities/types.js";
@@ -20,23 +15,14 @@ import { BasisEnum, ModelEnum, OutcomeEnum, RuleEnum } from "./enums.js";
 
 const MAX_CONTRIBUTIONS = 10;
 
-/** One page of one list. Contributions are worked out for all of its items, when the first is asked for. */
+/** One request's hold on a page. Contributions are worked out for all of its items, when the first is asked for. */
 export class ListedPage {
   private contributions: Contribution[][] | undefined;
 
-  constructor(
-    readonly view: View,
-    readonly request: ListRequest,
-    readonly items: readonly Recommendation[],
-  ) {}
+  constructor(readonly explained: ExplainedItems) {}
 
   contributionsAt(at: number): Contribution[] {
-    this.contributions ??= contributionsTo(
-      this.view,
-      this.request,
-      this.items.map(({ entity }) => entity),
-    );
-    return this.contributions[at];
+    return (this.contributions ??= this.explained.contributions())[at];
   }
 }
 
@@ -66,13 +52,13 @@ export class ContributionType {
   description: "An item's score, and the grounds for it.",
 })
 export class RecommendationType {
-  protected readonly item: Recommendation;
+  protected readonly item: Candidate;
 
   constructor(
     protected readonly page: ListedPage,
     private readonly at: number,
   ) {
-    this.item = page.items[at];
+    this.item = page.explained.items[at];
   }
 
   @Getter(() => Float, { description: "Orders the list. Not comparable between lists." })
@@ -85,12 +71,12 @@ export class RecommendationType {
     description: "Hyperbolic distance to the nearest positive seed. Null if there is none.",
   })
   get distance(): number | null {
-    return this.item.distance;
+    return this.page.explained.distanceAt(this.at);
   }
 
   @Getter(() => String, { description: "Why it is here, in a sentence." })
   get reason(): string {
-    return this.item.reason;
+    return this.page.explained.reasonAt(this.at);
   }
 
   @Getter(() => Boolean, { description: "Whether nothing ties it to the seeds, and it only fills the list." })
@@ -113,7 +99,7 @@ export class RecommendationType {
     description: `What makes up its score, the largest parts first, up to ${MAX_CONTRIBUTIONS}.`,
   })
   get contributions(): ContributionType[] {
-    const { view } = this.page;
+    const { view } = this.page.explained;
     return this.page
       .contributionsAt(this.at)
       .slice(0, MAX_CONTRIBUTIONS)
@@ -131,7 +117,7 @@ export class RecommendationType {
 abstract class RecommendationEdge extends RecommendationType {
   @Getter(() => String, { description: "Pass it as `after` to continue from here, within the same build." })
   get cursor(): string {
-    return entityCursor(this.page.view, this.item.entity, this.item.score);
+    return entityCursor(this.page.explained.view, this.item.entity, this.item.score);
   }
 }
 
@@ -139,7 +125,7 @@ abstract class RecommendationEdge extends RecommendationType {
 export class TrackRecommendationEdge extends RecommendationEdge {
   @Getter(() => Track, { description: "The track." })
   get node(): Track {
-    return new Track(this.page.view, this.item.entity);
+    return new Track(this.page.explained.view, this.item.entity);
   }
 }
 
@@ -147,7 +133,7 @@ export class TrackRecommendationEdge extends RecommendationEdge {
 export class ArtistRecommendationEdge extends RecommendationEdge {
   @Getter(() => Artist, { description: "The artist." })
   get node(): Artist {
-    return new Artist(this.page.view, this.item.entity);
+    return new Artist(this.page.explained.view, this.item.entity);
   }
 }
 
@@ -155,7 +141,7 @@ export class ArtistRecommendationEdge extends RecommendationEdge {
 export class PlaylistItem extends RecommendationType {
   @Getter(() => Track, { description: "The track." })
   get track(): Track {
-    return new Track(this.page.view, this.item.entity);
+    return new Track(this.page.explained.view, this.item.entity);
   }
 }
 
@@ -176,7 +162,7 @@ export abstract class RecommendationList {
   readonly unknownSeeds: readonly string[];
 
   constructor(
-    private readonly tally: RecommendationPage["removed"],
+    private readonly tally: Removals,
     unknownSeeds: readonly string[],
   ) {
     this.unknownSeeds = unknownSeeds;

@@ -71,7 +71,7 @@ export class WhyResolver {
       ...verdict,
       ...(earlier ? { outcome: earlier, summary: link.summary } : { outcome, summary }),
       recommended: outcome === "recommended",
-      scored: verdict && new RecommendationType(new ListedPage(view, request, [verdict.item]), 0),
+      scored: verdict && new RecommendationType(new ListedPage(verdict.scored), 0),
       link,
     };
   }
