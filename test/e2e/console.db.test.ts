@@ -195,12 +195,16 @@ it("pans the map by dragging, and recentres it on a click and on Enter", async (
   await page.keyboard.press("Enter");
   await ui.heading(neighbour);
 
-  let [target, offset] = [neighbour, 0];
-  while (target === neighbour) {
-    await page.mouse.move(x + (offset += 8), y);
-    target = (await pointedAt())[0] ?? neighbour;
+  // Spiral out from the centre until the pointer is over another dot.
+  await page.mouse.move(0, 0);
+  await expect.poll(pointedAt).toEqual([]);
+  for (let turn = 0; (await page.locator("canvas.over-dot").count()) === 0; turn++) {
+    await page.mouse.move(x + (40 + 3 * turn) * Math.cos(turn), y + (40 + 3 * turn) * Math.sin(turn));
   }
-  await page.mouse.click(x + offset, y);
+  await expect.poll(pointedAt).toHaveLength(1);
+  const [target] = await pointedAt();
+  await page.mouse.down();
+  await page.mouse.up();
   await ui.heading(target);
   await page.getByLabel("Colour by").selectOption("Genre");
   expect(await page.getByRole("list", { name: "Legend" }).innerText()).toContain("Metal");
@@ -244,6 +248,7 @@ it("says what is wrong with a token, an address or the connection", async () => 
   await page.getByRole("alert").getByText("The server did not answer").waitFor();
   expect(ui.problems.splice(0)).toEqual([expect.stringContaining("ERR_INTERNET_DISCONNECTED")]);
   await page.context().setOffline(false);
+  await ui.button("Try again").click();
   await page.getByRole("table").waitFor();
 });
 

@@ -17,8 +17,6 @@ const RANK_POWER = 0.8;
 const MIN_GAP = 0.6;
 /** A shorter vector is the centre itself, and has no direction. */
 const AT_CENTRE = 1e-9;
-/** A tour that is shorter by less than this is only rounded differently. */
-const MIN_SAVING = 1e-9;
 
 function dot(u: Vector, v: Vector): number {
   return u.reduce((sum, value, axis) => sum + value * v[axis], 0);
@@ -33,21 +31,21 @@ export function seenFrom(centre: Vector, v: Vector): number[] {
   return offset.map((value, axis) => (room * value - gap * centre[axis]) / denominator);
 }
 
-/** A short closed tour of all points, by 2-opt: reverses a stretch for as long as that shortens the tour. */
+/**
+ * A short closed tour of all points, by farthest insertion: the point farthest from the tour joins it where it adds
+ * the shortest detour. Every cluster thus has its place before any is filled in, and is seldom split.
+ */
 function shortTour(gaps: number[][]): number[] {
-  const tour = gaps.map((_, index) => index);
-  for (let improved = true; improved;) {
-    improved = false;
-    for (let first = 1; first < tour.length; first++) {
-      for (let last = first + 1; last < tour.length; last++) {
-        const before = gaps[tour[first - 1]];
-        const after = gaps[tour[(last + 1) % tour.length]];
-        const saving = before[tour[first]] + after[tour[last]] - before[tour[last]] - after[tour[first]];
-        if (saving < MIN_SAVING) continue;
-        tour.splice(first, last - first + 1, ...tour.slice(first, last + 1).reverse());
-        improved = true;
-      }
-    }
+  const tour: number[] = [];
+  let toTour = gaps.map(() => Infinity);
+  while (tour.length < gaps.length) {
+    const next = toTour.indexOf(Math.max(...toTour));
+    const detours = tour.map((after, step) => {
+      const before = tour.at(step - 1)!;
+      return gaps[before][next] + gaps[next][after] - gaps[before][after];
+    });
+    tour.splice(detours.indexOf(Math.min(...detours)), 0, next);
+    toTour = toTour.map((gap, index) => (index === next ? -1 : Math.min(gap, gaps[next][index])));
   }
   return tour;
 }

@@ -37,15 +37,14 @@ interface BeliefProps {
   evidence: EvidenceFragment;
   posterior: BeliefFragment;
   axis: string;
-  rate: (value: number) => string;
 }
 
-export function BeliefPlot({ evidence, posterior, axis, rate }: BeliefProps): ReactNode {
+export function BeliefPlot({ evidence, posterior, axis }: BeliefProps): ReactNode {
   const { prior, rawRate, score, scoreQuantile, threshold } = evidence;
   const flags: Flag[] = [
-    { at: threshold, label: `Threshold ${rate(threshold)}`, colour: INK },
-    { at: score, label: `${percent(scoreQuantile)} bound ${rate(score)}`, colour: ACCENT },
-    { at: rawRate ?? 0, label: `Raw rate ${rate(rawRate ?? 0)}`, colour: "var(--ink-soft)", dashed: true },
+    { at: threshold, label: `Threshold ${decimal(threshold)}`, colour: INK },
+    { at: score, label: `${percent(scoreQuantile)} bound ${decimal(score)}`, colour: ACCENT },
+    { at: rawRate ?? 0, label: `Raw rate ${decimal(rawRate ?? 0)}`, colour: "var(--ink-soft)", dashed: true },
   ];
   const reach = 1.05 * Math.max(prior.mean, posterior.curve.at(-1)?.rate ?? 0, ...flags.map(({ at }) => at));
   const end = prior.family === "BETA" ? Math.min(1, reach) : reach;
@@ -65,7 +64,6 @@ export function BeliefPlot({ evidence, posterior, axis, rate }: BeliefProps): Re
             domain: [0, end],
             label: axis,
             ticks: 6,
-            tickFormat: prior.family === "BETA" ? percent : undefined,
           },
           y: { domain: [0, ceiling], axis: null },
           marks: [

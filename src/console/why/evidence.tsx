@@ -13,18 +13,16 @@ interface Units {
   hits: string;
   exposure: string;
   axis: string;
-  rate: (value: number) => string;
 }
 
 const LISTENERS: Units = {
   hits: "Shared listeners",
   exposure: "Seed’s listeners",
   axis: "Share of listeners",
-  rate: percent,
 };
 const UNITS: Record<EvidenceSource, Units> = {
-  SPINS: { hits: "Spins", exposure: "Days", axis: "Spins a day", rate: decimal },
-  COMPLETIONS: { hits: "Completions", exposure: "Starts", axis: "Completion rate", rate: percent },
+  SPINS: { hits: "Spins", exposure: "Days", axis: "Spins a day" },
+  COMPLETIONS: { hits: "Completions", exposure: "Starts", axis: "Completion rate" },
   LISTENS: LISTENERS,
   ARTIST_LISTENS: LISTENERS,
 };
@@ -118,7 +116,6 @@ export function Evidence({ children, ...props }: Props & { children: ReactNode }
   const { evidence } = props;
   const { exposure, posterior, prior, rawRate, standing, weekly } = evidence;
   const units = UNITS[evidence.source];
-  const score = posterior ? units.rate : decimal;
   return (
     <>
       <Facts
@@ -127,8 +124,8 @@ export function Evidence({ children, ...props }: Props & { children: ReactNode }
           [units.hits]: count(evidence.hits),
           [units.exposure]: exposure && count(exposure),
           Tracks: posterior ? null : count(evidence.tracks.length),
-          Score: score(evidence.score),
-          Threshold: score(evidence.threshold),
+          Score: decimal(evidence.score),
+          Threshold: decimal(evidence.threshold),
           Rank: `${count(standing.rank)} of ${count(standing.siblingCount)}`,
         }}
       />
@@ -139,7 +136,7 @@ export function Evidence({ children, ...props }: Props & { children: ReactNode }
               title="Prior and posterior"
               note={`The score is a rate that the true one exceeds with ${percent(1 - evidence.scoreQuantile)} probability. A link needs it to pass the threshold.`}
             >
-              <BeliefPlot evidence={evidence} posterior={posterior} axis={units.axis} rate={units.rate} />
+              <BeliefPlot evidence={evidence} posterior={posterior} axis={units.axis} />
             </Section>
           ) : (
             <SummedTracks {...props} />
@@ -152,13 +149,12 @@ export function Evidence({ children, ...props }: Props & { children: ReactNode }
           <Section title="The estimate">
             <Facts
               of={{
-                Prior: `${formula(prior)}, with a mean of ${units.rate(prior.mean)}`,
+                Prior: `${formula(prior)}, with a mean of ${decimal(prior.mean)}`,
                 "How it was fitted": PRIOR_FITS[evidence.priorFit],
-                "Raw rate": rawRate === null ? null : units.rate(rawRate),
-                Posterior: posterior && `${formula(posterior)}, with a mean of ${units.rate(posterior.mean)}`,
+                "Raw rate": rawRate === null ? null : decimal(rawRate),
+                Posterior: posterior && `${formula(posterior)}, with a mean of ${decimal(posterior.mean)}`,
                 "90% credible interval":
-                  posterior &&
-                  `${units.rate(posterior.interval.low)} to ${units.rate(posterior.interval.high)}`,
+                  posterior && `${decimal(posterior.interval.low)} to ${decimal(posterior.interval.high)}`,
               }}
             />
           </Section>
