@@ -27,6 +27,14 @@ export class Tally {
     this.values[entity] += amount;
   }
 
+  /** Its entities and their sums, in arrays that the caller owns. */
+  copy(): { entities: Uint32Array; scores: Float64Array } {
+    const entities = this.touched.slice(0, this.size);
+    const scores = new Float64Array(this.size);
+    for (let at = 0; at < scores.length; at++) scores[at] = this.values[entities[at]];
+    return { entities, scores };
+  }
+
   /** Its entities, best first. Valid until the next call. */
   heap(): ScoreHeap {
     const { touched, values, size, heapEntities, heapScores } = this;

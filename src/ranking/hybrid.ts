@@ -3,10 +3,10 @@ import type { RankQuery, Seed } from "../core/recommender.js";
 import { ScoreHeap } from "../math/score-heap.js";
 import { Tally } from "../math/tally.js";
 import { anchorOf, nearestToAny } from "./closeness.js";
-import { ownTrackFactor } from "./own-tracks.js";
+import { ownTrackFactors } from "./own-tracks.js";
 import { Poll, type PollTerms } from "./poll.js";
 import { provisionalOfKind, scaledTo, type Scorer, type Scoring } from "./ranked-list.js";
-import type { Popularity } from "./popularity.js";
+import type { FameFactor, Popularity } from "./popularity.js";
 import { splitSeeds } from "./seeds.js";
 import { balanceTastes } from "./tastes.js";
 
@@ -24,7 +24,7 @@ const votesAgainst = new Tally();
 interface Count extends PollTerms {
   query: RankQuery;
   seeds: ReadonlySet<number>;
-  fameFactor: (entity: number) => number;
+  fame: FameFactor;
 }
 
 function shortlistOf(poll: Poll, evidence: Tally, { graph, kind, seeds }: Count): number[] {
@@ -40,7 +40,7 @@ function shortlistOf(poll: Poll, evidence: Tally, { graph, kind, seeds }: Count)
 }
 
 function scoringOf(count: Count, liked: readonly Seed[], disliked: readonly Seed[]): Scoring {
-  const { graph, query, fameFactor } = count;
+  const { graph, query, fame } = count;
   const pro = new Poll(count, liked);
   const shortlist = shortlistOf(pro, pro.castEvidence(votesFor), count);
   pro.castCloseness(votesFor, shortlist);
@@ -51,24 +51,25 @@ function scoringOf(count: Count, liked: readonly Seed[], disliked: readonly Seed
   const contra = new Poll(count, louder);
   contra.castCloseness(contra.castEvidence(votesAgainst), shortlist);
 
-  const entities = votesFor.touched.slice(0, votesFor.size);
   const { values } = votesFor;
-  for (const entity of entities) {
-    const against = votesAgainst.size === 0 ? 0 : votesAgainst.values[entity];
-    values[entity] *= fameFactor(entity) / (1 + (AVERSION * against) / values[entity]) ** 2;
+  const shunned = votesAgainst.touched.subarray(0, votesAgainst.size);
+  for (const entity of shunned) {
+    if (values[entity] > 0)
+      values[entity] /= (1 + (AVERSION * votesAgainst.values[entity]) / values[entity]) ** 2;
   }
-  const ownFactor = ownTrackFactor(graph, query, liked, votesFor);
-  const scores = new Float64Array(entities.length);
-  for (let at = 0; at < entities.length; at++) scores[at] = values[entities[at]] * ownFactor(entities[at]);
+  fame.apply(votesFor);
+  const ownFactors = ownTrackFactors(graph, query, liked, votesFor);
+  for (const [track, factor] of ownFactors) values[track] *= factor;
+  const { entities, scores } = votesFor.copy();
   return {
     entities,
     scores,
-    shunned: new Set(votesAgainst.touched.subarray(0, votesAgainst.size)),
+    shunned: new Set(shunned),
     explain: (wanted, wantedScores) => {
       const against = contra.contributions(wanted);
       return pro.contributions(wanted).map((parts, at) => {
         const votes = parts.reduce((sum, { amount }) => sum + amount, 0);
-        const unopposed = votes * fameFactor(wanted[at]) * ownFactor(wanted[at]);
+        const unopposed = votes * fame.of(wanted[at]) * (ownFactors.get(wanted[at]) ?? 1);
         return [...scaledTo(parts, unopposed), ...scaledTo(against[at], wantedScores[at] - unopposed)];
       });
     },
@@ -94,8 +95,8 @@ export function hybridScorer(
     const weights = weightsByKind[kind];
     const { liked, disliked } = splitSeeds(graph, query.seeds);
     const seeds = new Set([...liked, ...disliked].map(({ entity }) => entity));
-    const fameFactor = popularity.factor(graph, query, weights.popularity);
-    const count: Count = { graph, tables, weights, kind, query, seeds, fameFactor };
+    const fame = popularity.factor(graph, query, weights.popularity);
+    const count: Count = { graph, tables, weights, kind, query, seeds, fame };
     const balanced = balanceTastes(graph, liked, (taste) => bestScores(scoringOf(count, taste, []), seeds));
     return scoringOf(count, balanced, disliked);
   };

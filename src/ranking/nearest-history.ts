@@ -25,7 +25,7 @@ export function nearestHistoryScorer(popularity: Popularity): Scorer {
       const share = (weight < 0 ? AVERSION * weight : weight) / total;
       distancesFrom(graph, entity, entities).forEach((apart, at) => (meanDistances[at] += share * apart));
     }
-    const factorOf = popularity.factor(graph, query);
+    const factorOf = popularity.factor(graph, query).of;
     return {
       entities: Uint32Array.from(entities),
       scores: meanDistances.map((mean, at) => Math.exp(-mean) * factorOf(entities[at])),

@@ -10,16 +10,20 @@ const OWN_ARTIST_FACTOR = 4;
 const OTHERS_BETWEEN = 3;
 const SPACED_PLACES = 150;
 
+function scoredTracksBy(graph: Graph, artists: readonly number[], scores: Tally): Set<number> {
+  const members = new Set(
+    artists.flatMap((artist) => [artist, ...(graph.overlay.absorbed.get(artist) ?? [])]),
+  );
+  return new Set(
+    [...members].flatMap((artist) => graph.tracksBy(artist).filter((track) => scores.values[track] > 0)),
+  );
+}
+
 /**
  * An artist's own tracks match it best, and would fill its list. This gives the factors that hold the k-th of them
  * to the score of the 3k-th track by others. Track seeds are a history, where more of the same artists is welcome.
  */
-function spacing(graph: Graph, liked: readonly Seed[], scores: Tally): Map<number, number> {
-  const artists = liked.filter(({ entity }) => graph.kind(entity) === "Artist");
-  const members = artists.flatMap(({ entity }) => [entity, ...(graph.overlay.absorbed.get(entity) ?? [])]);
-  const own = new Set(
-    members.flatMap((artist) => graph.tracksBy(artist)).filter((track) => scores.values[track] > 0),
-  );
+function spacing(own: ReadonlySet<number>, scores: Tally): Map<number, number> {
   const factors = new Map<number, number>();
   if (own.size === 0) return factors;
   const others = scores.best(SPACED_PLACES, own);
@@ -34,19 +38,27 @@ function spacing(graph: Graph, liked: readonly Seed[], scores: Tally): Map<numbe
   return factors;
 }
 
-/** What multiplies the score of a track by one of the seeds' own artists. */
-export function ownTrackFactor(
+/** What multiplies the scores of tracks by the seeds' own artists. */
+export function ownTrackFactors(
   graph: Graph,
   query: RankQuery,
   liked: readonly Seed[],
   scores: Tally,
-): (entity: number) => number {
-  if (query.kind !== "Track") return () => 1;
-  const spaced = spacing(graph, liked, scores);
+): Map<number, number> {
+  if (query.kind !== "Track") return new Map();
+  const seeds = liked.map(({ entity }) => entity);
+  const factors = spacing(
+    scoredTracksBy(
+      graph,
+      seeds.filter((seed) => graph.kind(seed) === "Artist"),
+      scores,
+    ),
+    scores,
+  );
   const dial = OWN_ARTIST_FACTOR ** familiarity(query);
-  if (dial === 1) return (track) => spaced.get(track) ?? 1;
-  const artists = new Set(liked.flatMap(({ entity }) => [...artistsBehind(graph, entity)]));
-  return (track) =>
-    (spaced.get(track) ?? 1) *
-    (graph.performers(track).some((artist: number) => artists.has(artist)) ? dial : 1);
+  if (dial === 1) return factors;
+  const artists = seeds.flatMap((seed) => [...artistsBehind(graph, seed)]);
+  for (const track of scoredTracksBy(graph, artists, scores))
+    factors.set(track, (factors.get(track) ?? 1) * dial);
+  return factors;
 }

@@ -5,7 +5,7 @@ import type { Contribution, Seed } from "../core/recommender.js";
 import { rowOf } from "../core/rows.js";
 import { anchorOf, closenessVotes, distancesFrom } from "./closeness.js";
 import { ballotsOf, castBallots, type Ballot } from "./evidence/ballots.js";
-import { eachVote, rowLength } from "./evidence/vote-rows.js";
+import { rowLength } from "./evidence/vote-rows.js";
 import { Tally } from "../math/tally.js";
 
 export interface PollTerms {
@@ -18,7 +18,7 @@ export interface PollTerms {
 /** No validation can judge an editor's link or a new release, so its vote is set to match the one at this place. */
 const OVERLAY_PLACE = 4;
 
-const slots = new Tally();
+const wanted = new Tally();
 
 /** The votes of seeds that all have one sign. Every amount is positive. */
 export class Poll {
@@ -111,24 +111,28 @@ export class Poll {
     const found = entities.map(
       () => new Map<number, { amount: number; strongest: number; via: number | undefined }>(),
     );
-    slots.reset(graph.count);
-    entities.forEach((entity, at) => slots.add(entity, at + 1));
-    const slotOf = slots.values;
-    const { mergedInto } = graph.overlay;
-    const credit = (entity: number, { seed, via }: Ballot, amount: number): void => {
-      if (slotOf[entity] === 0) return;
-      const sum = cached(found[slotOf[entity] - 1], seed, () => ({ amount: 0, strongest: 0, via }));
-      sum.amount += amount;
-      if (amount > sum.strongest) Object.assign(sum, { strongest: amount, via });
-    };
+    wanted.reset(graph.count);
+    const slotsOf = new Map<number, number[]>();
+    entities.forEach((entity, slot) => {
+      for (const member of [entity, ...(graph.overlay.absorbed.get(entity) ?? [])]) {
+        wanted.add(member, 1);
+        cached(slotsOf, member, () => []).push(slot);
+      }
+    });
+    const isWanted = wanted.values;
     for (const ballot of this.ballots) {
-      const weight = this.weightOf(ballot);
-      const visit = (entity: number, strength: number): void => {
-        credit(entity, ballot, weight * strength);
-        if (mergedInto.size > 0 && mergedInto.has(entity))
-          credit(mergedInto.get(entity)!, ballot, weight * strength);
-      };
-      eachVote(ballot.votes, ballot.row, visit, ballot.depth);
+      const { seed, via, votes, row, depth } = ballot;
+      const { offsets, items, strengths } = votes;
+      const end = Math.min(offsets[row + 1], offsets[row] + depth);
+      for (let at = offsets[row]; at < end; at++) {
+        if (isWanted[items[at]] === 0) continue;
+        const amount = this.weightOf(ballot) * strengths[at];
+        for (const slot of slotsOf.get(items[at])!) {
+          const sum = cached(found[slot], seed, () => ({ amount: 0, strongest: 0, via }));
+          sum.amount += amount;
+          if (amount > sum.strongest) [sum.strongest, sum.via] = [amount, via];
+        }
+      }
     }
     return found;
   }

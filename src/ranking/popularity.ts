@@ -4,6 +4,7 @@ import type { Graph } from "../core/graph.js";
 import type { RankedKind } from "../core/ranker-model.js";
 import type { RankQuery } from "../core/recommender.js";
 import { ScoreHeap } from "../math/score-heap.js";
+import type { Tally } from "../math/tally.js";
 
 /** At the ends of the adventure dial, scores are multiplied by the audience to plus or minus this power. */
 const ADVENTURE_REACH = 0.5;
@@ -11,6 +12,12 @@ const ADVENTURE_REACH = 0.5;
 /** From 1 (familiar) to −1 (adventurous). */
 export function familiarity({ adventure = 0.5 }: RankQuery): number {
   return 1 - 2 * adventure;
+}
+
+export interface FameFactor {
+  of: (entity: number) => number;
+  /** Multiplies each sum of a tally by its factor. */
+  apply: (tally: Tally) => void;
 }
 
 /** How well known each entity is. */
@@ -31,9 +38,16 @@ export class Popularity {
   }
 
   /** What multiplies each score: the audience to the power `exponent`, as the adventure dial shifts it. */
-  factor(graph: Graph, query: RankQuery, exponent = 0): (entity: number) => number {
+  factor(graph: Graph, query: RankQuery, exponent = 0): FameFactor {
     const power = exponent + ADVENTURE_REACH * familiarity(query);
-    return power === 0 ? () => 1 : (entity) => Math.exp(power * this.log(graph, entity));
+    return {
+      of: (entity) => (power === 0 ? 1 : Math.exp(power * this.log(graph, entity))),
+      apply: ({ touched, values, size }) => {
+        if (power === 0) return;
+        for (let at = 0; at < size; at++)
+          values[touched[at]] *= Math.exp(power * this.log(graph, touched[at]));
+      },
+    };
   }
 
   /** The build's own entities of a kind, the best known first. They are sorted only as far as anyone has read. */

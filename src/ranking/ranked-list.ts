@@ -85,9 +85,9 @@ class RankedList {
   }
 
   explain(entities: readonly number[]): Contribution[][] {
-    const scores = new Map<number, number>(entities.map((entity) => [entity, 0]));
-    this.scoring.entities.forEach(
-      (entity, at) => scores.has(entity) && scores.set(entity, this.scoring.scores[at]),
+    const { scoring } = this;
+    const scores = new Map(
+      entities.map((entity) => [entity, scoring.scores[scoring.entities.indexOf(entity)] ?? 0]),
     );
     const scored = [...scores.keys()].filter((entity) => scores.get(entity)! > 0);
     const explained = this.scoring.explain(

@@ -64,7 +64,7 @@ describe("holding out", () => {
 describe("choosing weights", () => {
   /** No listener plays two tracks of one artist, so an artist's own tracks are always a wrong guess. */
   function oneTrackPerArtist(): Logs {
-    const listens = sceneLogs({ listeners: 300 }).listens;
+    const listens = sceneLogs({ listeners: 200 }).listens;
     return {
       listens: listens.map((plays, at) => [
         ...new Map(plays.map(([artist]) => [artist, `${artist}/${at % 3}`])),
@@ -74,8 +74,12 @@ describe("choosing weights", () => {
 
   it("lowers a source that misleads, and keeps its choice on unchanged data", async () => {
     const { ranker, evidence, graph } = await train(oneTrackPerArtist());
-    const { ownTracks, trackListeners } = ranker.weights.Track;
-    expect(ownTracks / trackListeners).toBeLessThan(DEFAULT_WEIGHTS.Track.ownTracks);
+    const misled = {
+      ...ranker,
+      weights: { ...ranker.weights, Track: { ...DEFAULT_WEIGHTS.Track, ownTracks: 4 } },
+    };
+    const corrected = await fitRanker({ ...graph.data, evidence, previous: misled }, SETTINGS, noProgress);
+    expect(corrected.weights.Track.ownTracks).toBeLessThanOrEqual(1);
     expect(await fitRanker({ ...graph.data, evidence, previous: ranker }, SETTINGS, noProgress)).toEqual(
       ranker,
     );

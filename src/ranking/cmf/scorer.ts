@@ -85,7 +85,7 @@ class Cmf {
     entities.set(built);
     entities.set(provisional, built.length);
     const first = this.columnOf.get(built[0])!;
-    const factorOf = popularity.factor(graph, query);
+    const factorOf = popularity.factor(graph, query).of;
     const scores = new Float64Array(entities.length).map((_, at) => {
       const cosine = cosines[at < built.length ? first + at : columnFor(entities[at])!];
       return Math.max(FLOOR, (1 + cosine) / 2) * factorOf(entities[at]);

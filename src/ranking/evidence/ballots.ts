@@ -24,8 +24,8 @@ export interface Ballot {
 
 const TRACKS_PER_RELATED_ARTIST = 8;
 /** With many seeds, station rosters are cut short so that a query reads about this many of their votes. */
-const ROSTER_BUDGET = 200_000;
-const MIN_ROSTER_DEPTH = 64;
+const ROSTER_BUDGET = 60_000;
+const MIN_ROSTER_DEPTH = 32;
 
 /** Follows every route from the seeds to the rows that vote for entities of one kind. */
 class BallotBox {
