@@ -39,8 +39,8 @@ const REMOVALS: Record<RuleName, [RecommendationOutcome, string]> = {
   explicit: ["filtered", "it is explicit"],
   market: ["filtered", "it is not available in this market"],
   availability: ["filtered", "it is not available on this day"],
-  oneVersionPerSong: ["capped", "another version of the song ranks higher or was played"],
-  maxPerArtist: ["capped", "higher-ranked tracks have used up its artist's share"],
+  oneVersionPerSong: ["capped", "another version of the song is on the list, is a seed or was played"],
+  maxPerArtist: ["capped", "other tracks have used up its artist's share"],
   artistSpacing: ["capped", "no place on the list is far enough from its artist's other tracks"],
 };
 
@@ -91,8 +91,7 @@ export function explainRecommendation(
   if (place.position !== undefined && place.position <= first) {
     return verdict("recommended", `${name} is number ${place.position}. ${scored.reasonAt(0)}`);
   }
-  if (item.fallback)
-    return verdict("noData", `${name} is left out because nothing in the logs ties it to these seeds.`);
+  if (item.fallback) return verdict("noData", `${name} is left out because no liked seed votes for it.`);
   const standing =
     place.position === undefined ? `not among the first ${MAX_LIST_LENGTH}` : `number ${place.position}`;
   const gap =

@@ -2,11 +2,18 @@ import type { Graph } from "../core/graph.js";
 import type { Contribution } from "../core/recommender.js";
 import type { Candidate } from "./select.js";
 
+/** Nearly every seed gives an item some vote. One counts as support from this share of the largest. */
+const SUPPORT_SHARE = 0.25;
+
 export function label(graph: Graph, entity: number): string {
   return graph.kind(entity) === "Track" ? `“${graph.name(entity)}”` : graph.name(entity);
 }
 
-function directly(graph: Graph, seed: number): string {
+function isAddedLink(graph: Graph, parent: number, child: number): boolean {
+  return graph.overlay.addedLinks.get(parent)?.some(({ entity }) => entity === child) ?? false;
+}
+
+function byLink(graph: Graph, seed: number): string {
   const name = graph.name(seed);
   switch (graph.kind(seed)) {
     case "Station":
@@ -18,22 +25,41 @@ function directly(graph: Graph, seed: number): string {
   }
 }
 
-function through(graph: Graph, seed: number, via: number, item: number): string {
-  const [from, between] = [label(graph, seed), label(graph, via)];
-  if (graph.provisional(seed) && graph.kind(via) !== "Artist")
-    return `Tied to ${from}, a new addition, through ${between}`;
-  if (graph.kind(via) === "Station") {
-    return graph.kind(seed) === "Format"
-      ? `Plays on ${between}, a ${from} station`
-      : `Plays on ${between}, as does ${from}`;
+function byEvidence(graph: Graph, seed: number): string {
+  const name = label(graph, seed);
+  switch (graph.kind(seed)) {
+    case "Format":
+      return `Plays on ${name} stations`;
+    case "Station":
+      return `Plays on ${name}`;
+    case "Genre":
+      return `In the genre ${name}`;
+    default:
+      return `Played along with ${name}`;
   }
-  if (graph.kind(via) === "Genre") return `In the genre ${between}, as is ${from}`;
-  const byVia = graph.performers(item).includes(via);
-  if (graph.performers(seed).includes(via))
-    return byVia ? `By ${between}, as is ${from}` : `Played by listeners of ${between}, who performs ${from}`;
-  if (!byVia) return `Tied to ${from} through ${between}`;
-  const kind = graph.kind(seed);
-  return `By ${between}, who ${kind === "Genre" ? "is listed under" : kind === "Station" || kind === "Format" ? "plays on" : "is often played with"} ${from}`;
+}
+
+function byPath(graph: Graph, seed: number, via: number, item: number): string {
+  const [from, between] = [label(graph, seed), label(graph, via)];
+  const viaKind = graph.kind(via);
+  if (graph.provisional(seed) && viaKind !== "Artist")
+    return `Tied to ${from}, a new addition, through ${between}`;
+  if (viaKind !== "Genre" && !graph.provisional(item) && isAddedLink(graph, via, item))
+    return `Tied to ${from} through ${between}, where an editor linked it`;
+  const isViaItsArtist = graph.performers(item).includes(via);
+  if (graph.performers(seed).includes(via)) {
+    return isViaItsArtist
+      ? `By ${between}, as is ${from}`
+      : `Played by listeners of ${between}, who performs ${from}`;
+  }
+  // A track also votes through its artists, so only a link shows that the track itself is on the path.
+  const isItself = graph.kind(seed) !== "Track" || graph.parents(seed).some(({ entity }) => entity === via);
+  const source = isItself ? from : `an artist of ${from}`;
+  if (viaKind === "Station") return `Plays on ${between}, as does ${source}`;
+  if (viaKind === "Genre") return `In the genre ${between}, as is ${source}`;
+  return isViaItsArtist && !graph.provisional(seed)
+    ? `By ${between}, who is played along with ${source}`
+    : `Tied to ${from} through ${between}`;
 }
 
 /** One contribution in words, telling a stored link from a path and from mere closeness. */
@@ -42,23 +68,19 @@ export function contributionText(
   item: number,
   { seed, basis, via, amount }: Contribution,
 ): string {
-  if (basis === "popularity") return "Popular in the catalogue";
+  if (basis === "popularity") return "Ranked by popularity";
   const name = label(graph, seed);
   if (amount < 0) return `Held back by its tie to ${name}`;
-  if (graph.overlay.addedLinks.get(seed)?.some(({ entity }) => entity === item)) {
-    if (!graph.provisional(item) && !graph.provisional(seed)) return `Linked to ${name} by an editor`;
-    return graph.performers(item).includes(seed)
-      ? `New from ${name}`
-      : `Added by an editor, with a link from ${name}`;
-  }
-  if (basis !== "link" && basis !== "factors" && graph.performers(item).includes(seed)) return `By ${name}`;
+  const isOwn = graph.performers(item).includes(seed);
   switch (basis) {
     case "link":
-      return `Directly linked: ${directly(graph, seed)}`;
+      if (!isAddedLink(graph, seed, item)) return `Directly linked: ${byLink(graph, seed)}`;
+      if (!graph.provisional(item) && !graph.provisional(seed)) return `Linked to ${name} by an editor`;
+      return isOwn ? `New from ${name}` : `Added by an editor, with a link from ${name}`;
     case "path":
-      return through(graph, seed, via!, item);
+      return isOwn ? `By ${name}` : byPath(graph, seed, via!, item);
     case "evidence":
-      return `Often played along with ${name}`;
+      return isOwn ? `By ${name}` : byEvidence(graph, seed);
     case "closeness":
       return `Close to ${name} in the embedding`;
     case "factors":
@@ -66,16 +88,17 @@ export function contributionText(
   }
 }
 
-/** Why an item is on a list, in one sentence. */
+/** Why an item is on a list, in one sentence. `contributions` come largest first. */
 export function reasonText(graph: Graph, item: Candidate, contributions: readonly Contribution[]): string {
   if (item.pinnedAt !== undefined) return "Pinned by an editor.";
   if (item.fallback || contributions.length === 0)
-    return "Fallback: nothing ties it to the seeds, so it is ranked by popularity.";
-  const [main] = contributions;
-  const others = new Set(
-    contributions.filter(({ seed, amount }) => seed !== main.seed && amount > 0).map(({ seed }) => seed),
-  ).size;
-  const support =
-    others === 0 ? "" : `, with support from ${others} other ${others === 1 ? "seed" : "seeds"}`;
-  return `${item.boost === undefined ? "" : "Promoted by an editor. "}${contributionText(graph, item.entity, main)}${support}.`;
+    return "Fallback: no liked seed votes for it, so it is ranked by popularity.";
+  const [largest] = contributions;
+  // It is "mere" closeness only if the same seed has no evidence for the item.
+  const main = contributions.find(({ seed, basis }) => seed === largest.seed && basis !== "closeness");
+  const supporters = contributions.filter(({ amount }) => amount >= SUPPORT_SHARE * largest.amount);
+  const others = new Set(supporters.map(({ seed }) => seed)).size - 1;
+  const support = others > 0 ? `, with support from ${others} other ${others === 1 ? "seed" : "seeds"}` : "";
+  const promotion = item.boost === undefined ? "" : "Promoted by an editor. ";
+  return `${promotion}${contributionText(graph, item.entity, main ?? largest)}${support}.`;
 }
