@@ -6,6 +6,7 @@ import type { BuildSettings } from "../core/settings/build.js";
 import type { ExperimentSettings } from "../core/settings/experiment.js";
 import type { ServerSettings } from "../core/settings/server.js";
 import type { Store } from "../store/open-store.js";
+import { Pacer } from "./pacer.js";
 
 export type ApiConfig = ServerSettings &
   AccessSettings &
@@ -26,6 +27,7 @@ export class Context {
   readonly serving: Serving;
   readonly access: Access;
   readonly config: ApiConfig;
+  readonly pacer: Pacer;
   /** The view that the request began with, so that it cannot mix builds. Undefined if no build is loaded. */
   pinnedView: View | undefined;
   private verified: Promise<Caller> | undefined;
@@ -41,6 +43,7 @@ export class Context {
     this.serving = services.serving;
     this.access = services.access;
     this.config = services.config;
+    this.pacer = new Pacer(services.config.maxRequestSeconds);
     this.pinnedView = services.serving.loaded;
   }
 

@@ -4,7 +4,7 @@ import { HorotoneError } from "../core/errors.js";
 import type { ModelName, RankQuery, Recommender } from "../core/recommender.js";
 import { rankWithPins } from "../playlist/pins.js";
 import { allowedCandidates, type BusinessRules } from "../playlist/rules.js";
-import { select, type Candidate, type Selection } from "../playlist/select.js";
+import { placementOf, select, type Candidate, type Selection } from "../playlist/select.js";
 import { inRotation } from "../playlist/weekly.js";
 import { ExplainedItems, type RecommendationPage, type Removals } from "./recommend-page.js";
 import type { View } from "./serving.js";
@@ -20,6 +20,12 @@ export interface ListRequest extends Omit<RankQuery, "only"> {
   rules: BusinessRules;
   /** Makes it one listener's list for one week. */
   rotation?: { listener: string; week: number };
+}
+
+/** The last item that a client was given, with its `placementOf` at the time as the value. */
+interface Anchor {
+  entity: number;
+  value: number;
 }
 
 export function recommenderOf({ recommenders }: View, model: ModelName): Recommender {
@@ -51,29 +57,29 @@ export function explained(view: View, request: ListRequest, items: readonly Cand
   return new ExplainedItems(view, recommenderOf(view, request.model), request, items);
 }
 
-/** Up to `first` items, from the top of the list or after the entity `after`. */
+/** Up to `first` items, from the top of the list or after an anchor. */
 export function recommend(
   view: View,
   request: ListRequest,
   first: number,
-  after?: number,
+  after?: Anchor,
 ): RecommendationPage {
   const tally: Removals = {};
   const list = listOf(view, request, {
-    anchor: after,
+    anchor: after?.entity,
     onRemoved: (_, rule) => (tally[rule] = (tally[rule] ?? 0) + 1),
   });
   let place = 0;
   const next = (): Candidate | undefined => (place++ < MAX_LIST_LENGTH ? list.next().value : undefined);
 
-  for (let found = after === undefined; !found;) {
-    const item = next();
-    if (!item)
-      throw new HorotoneError(
-        "STALE_CURSOR",
-        "This cursor is not from this list. Start again from the first page.",
-      );
-    found = item.entity === after;
+  if (after) {
+    let anchor = next();
+    while (anchor && anchor.entity !== after.entity) anchor = next();
+    // Going on from an anchor that a pin or promotion has since moved would skip or repeat items.
+    if (!anchor || placementOf(anchor) !== after.value) {
+      const message = "This cursor has no place in this list. Start again from the first page.";
+      throw new HorotoneError("STALE_CURSOR", message);
+    }
   }
   const items: Candidate[] = [];
   for (let item; items.length < first && (item = next());) items.push(item);
@@ -93,7 +99,7 @@ export function recommendCached(
   view: View,
   request: ListRequest,
   first: number,
-  after?: number,
+  after?: Anchor,
 ): RecommendationPage {
   const memory = cached(
     pages,

@@ -32,9 +32,10 @@ export function rankWithPins(
     only: [...new Set(rules.map(({ entity }) => entity))],
   })) {
     const own = rules.filter(({ entity }) => entity === item.entity);
-    const pinnedAt = Math.min(...own.map(({ position }) => position ?? Infinity));
+    // Of several pins on one item, the newest holds.
+    const pinnedAt = own.findLast(({ position }) => position !== null)?.position ?? undefined;
     const boost = Math.max(...own.map((rule) => rule.boost));
-    if (pinnedAt < Infinity) pinned.push({ ...item, pinnedAt, fallback: false });
+    if (pinnedAt !== undefined) pinned.push({ ...item, pinnedAt, fallback: false });
     // Written as a sum so that a negative score, which cosine can give, rises too.
     else if (!item.fallback)
       promoted.push({ ...item, boost, score: item.score + Math.abs(item.score) * (boost - 1) });

@@ -37,6 +37,9 @@ export const RULE_NAMES = [
 ] as const;
 export type RuleName = (typeof RULE_NAMES)[number];
 
+/** Past this, filtering the whole ranking is quicker than sorting all that is allowed. */
+const MAX_CANDIDATES_LISTED = 20_000;
+
 export function defaultRules(today: string): BusinessRules {
   return {
     oneVersionPerSong: true,
@@ -59,15 +62,19 @@ function withMembers(graph: Graph, named: readonly number[]): Set<number> {
   return members;
 }
 
-/** Every entity of `kind` that an allow list admits, so that a ranker need not offer the rest. */
+/** Every entity of `kind` that an allow list admits, so that a ranker need not offer the rest. Undefined if many. */
 export function allowedCandidates(
   graph: Graph,
   allow: readonly number[],
   kind: "Track" | "Artist",
-): number[] {
-  const members = [...withMembers(graph, allow)];
-  const performed = kind === "Track" ? members.flatMap((member) => graph.tracksBy(member)) : [];
-  return [...new Set([...members, ...performed])].filter((entity) => graph.kind(entity) === kind);
+): number[] | undefined {
+  const found = new Set<number>();
+  for (const member of withMembers(graph, allow)) {
+    if (graph.kind(member) === kind) found.add(member);
+    else if (kind === "Track") for (const track of graph.tracksBy(member)) found.add(track);
+    if (found.size > MAX_CANDIDATES_LISTED) return undefined;
+  }
+  return [...found];
 }
 
 /** The artists that a track credits, or the artist itself. */

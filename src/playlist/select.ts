@@ -1,3 +1,4 @@
+import { cached } from "../core/cached.js";
 import type { Graph } from "../core/graph.js";
 import type { Scored, Seed } from "../core/recommender.js";
 import { artistsOf, itemFilter, type BusinessRules, type RuleName } from "./rules.js";
@@ -7,6 +8,11 @@ export interface Candidate extends Scored {
   pinnedAt?: number;
   /** The factor by which an editor's promotion raised its score. */
   boost?: number;
+}
+
+/** How editors have moved an item, as one number: minus its pinned place, its boost, or else 1. */
+export function placementOf({ pinnedAt, boost = 1 }: Candidate): number {
+  return pinnedAt === undefined ? boost : -pinnedAt;
 }
 
 export interface Selection {
@@ -72,6 +78,32 @@ class Tally {
   }
 }
 
+/** Items that spacing has held back. Those with the same artists queue together, so only the first need be tried. */
+class WaitingRoom {
+  private readonly queues = new Map<string, { item: Candidate; arrival: number }[]>();
+  private arrivals = 0;
+
+  constructor(private readonly graph: Graph) {}
+
+  add(item: Candidate): void {
+    const queue = cached(this.queues, artistsOf(this.graph, item.entity).join(), () => []);
+    queue.push({ item, arrival: this.arrivals++ });
+  }
+
+  /** Takes out the longest waiting item that fits. */
+  take(fits: (item: Candidate) => boolean): Candidate | undefined {
+    let best: { item: Candidate; arrival: number }[] | undefined;
+    for (const queue of this.queues.values()) {
+      if (queue[0]?.arrival < (best?.[0].arrival ?? Infinity) && fits(queue[0].item)) best = queue;
+    }
+    return best?.shift()!.item;
+  }
+
+  *[Symbol.iterator](): Generator<Candidate> {
+    for (const queue of this.queues.values()) for (const { item } of queue) yield item;
+  }
+}
+
 /**
  * Lazily yields the list that the rules leave. It never depends on how much of it is taken, which is why pages join
  * up. An item that spacing keeps out of one place waits for the next that it fits.
@@ -100,15 +132,16 @@ export function* select({
   const pins = pinned.filter(admits);
   const isPinned = new Set(pinned.map(({ entity }) => entity));
   const offers = ranked[Symbol.iterator]();
-  const waiting: Candidate[] = [];
+  const waiting = new WaitingRoom(graph);
 
   const nextRanked = (place: number): Candidate | undefined => {
-    const ready = waiting.findIndex(({ entity }) => !tally.crowds(entity, place, pins));
-    if (ready >= 0) return waiting.splice(ready, 1)[0];
+    const fits = ({ entity }: Candidate): boolean => !tally.crowds(entity, place, pins);
+    const ready = waiting.take(fits);
+    if (ready) return ready;
     for (let offer = offers.next(); !offer.done; offer = offers.next()) {
       if (isPinned.has(offer.value.entity) || !admits(offer.value)) continue;
-      if (!tally.crowds(offer.value.entity, place, pins)) return offer.value;
-      waiting.push(offer.value);
+      if (fits(offer.value)) return offer.value;
+      waiting.add(offer.value);
     }
     return undefined;
   };

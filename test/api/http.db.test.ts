@@ -137,6 +137,13 @@ describe("limits", () => {
     });
   });
 
+  it("refuse a subscription, and variables nested deeply enough to overflow the stack", async () => {
+    expect((await server.request("subscription { plays }")).code).toBe("GRAPHQL_VALIDATION_FAILED");
+    const nested = "[".repeat(50_000) + "]".repeat(50_000);
+    const response = await post(server.url, `{"query": "{ __typename }", "variables": {"a": ${nested}}}`);
+    expect(((await response.json()) as Json).errors[0].extensions.code).toBe("BAD_USER_INPUT");
+  });
+
   it("admit introspection, the deepest query, a hundred artists' lists and a history of 1,000 plays", async () => {
     expect((await server.query(getIntrospectionQuery())).__schema.types.length).toBeGreaterThan(50);
     for (let run = 0; run < 4; run++) expect((await server.request(nested(6, 1))).code).toBeUndefined();

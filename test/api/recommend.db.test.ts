@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { encodeId } from "../../src/api/relay/node.js";
 import { runCypher } from "../support/neo4j.js";
-import { startSampleServer, type Json, type TestServer } from "../support/server.js";
+import { startSampleServer, startTestServer, type Json, type TestServer } from "../support/server.js";
 import { cliJson } from "../support/cli.js";
 
 let server: TestServer;
@@ -194,6 +194,12 @@ describe("playlist", () => {
       const list = await playlist({ seeds: [{ id: strait.id }], listenerKey, experiment: "spring", size: 1 });
       expect(list).toMatchObject({ model: variant.toUpperCase(), experiment: { name: "spring", variant } });
     }
+  });
+
+  it("refuses at start a variant that is no model", async () => {
+    await expect(startTestServer({ variants: "default=70,als=30" }, server.store)).rejects.toThrow(
+      /"als" is not/,
+    );
   });
 
   it.each([

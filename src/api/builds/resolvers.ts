@@ -5,7 +5,7 @@ import { HorotoneError, type ErrorCode } from "../../core/errors.js";
 import type { BuildDiff } from "../../provenance/diff.js";
 import type { Context } from "../context.js";
 import { fixedCost, listCost, STORE_COST } from "../cost.js";
-import { decodeId, encodeId } from "../relay/node.js";
+import { decodeId, encodeId, parseId } from "../relay/node.js";
 import type { UserError, UserErrorCode } from "../user-error.js";
 import { BuildDiffType } from "./diff-types.js";
 import { Build, BuildActivatePayload, BuildsPrunePayload } from "./types.js";
@@ -77,8 +77,9 @@ class BuildResolver {
   build(
     @Arg("id", () => ID, { description: "The build's id." }) id: string,
     @Ctx() context: Context,
-  ): Promise<Build | null> {
-    return findBuild(context, decodeId("Build", id));
+  ): Promise<Build | null> | null {
+    const parsed = parseId(id);
+    return parsed?.type === "Build" ? findBuild(context, parsed.key) : null;
   }
 
   @Authorized("editor")

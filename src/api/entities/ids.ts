@@ -16,12 +16,19 @@ export function findById({ graph }: View, id: string): number | undefined {
   return ref && graph.find(ref);
 }
 
-/** Like `findById`, but refuses an unknown id, naming the argument. */
-export function requireById(view: View, id: string, argument: string): number {
-  const entity = findById(view, id);
-  if (entity !== undefined) return entity;
+function notAnId(id: string, argument: string): never {
   throw new HorotoneError(
     "BAD_USER_INPUT",
     `\`${argument}\` is not the id of an entity: ${JSON.stringify(id)}.`,
   );
+}
+
+/** Like `refOfId`, but refuses any other text, naming the argument. The entity need not be in the build. */
+export function requireRef(id: string, argument: string): EntityRef {
+  return refOfId(id) ?? notAnId(id, argument);
+}
+
+/** Like `findById`, but refuses an unknown id, naming the argument. */
+export function requireById(view: View, id: string, argument: string): number {
+  return findById(view, id) ?? notAnId(id, argument);
 }

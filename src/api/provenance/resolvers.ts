@@ -4,12 +4,11 @@ import { explainPair, type EvidenceReader } from "../../app/provenance.js";
 import type { View } from "../../app/serving.js";
 import type { StationEvidence } from "../../core/build.js";
 import { cached } from "../../core/cached.js";
-import { HorotoneError } from "../../core/errors.js";
 import type { EntityRef } from "../../core/kinds.js";
 import type { Rows } from "../../core/rows.js";
 import type { Context } from "../context.js";
 import { fixedCost, STORE_COST } from "../cost.js";
-import { refOfId } from "../entities/ids.js";
+import { requireRef } from "../entities/ids.js";
 import { explanationNode, LinkExplanation } from "./types.js";
 
 function readersByBuild(): Map<string, EvidenceReader> {
@@ -24,6 +23,7 @@ function batchingReader({ store }: Context, buildId: string): EvidenceReader {
   return {
     station: (parent) => stations.load(parent),
     catalogue: () => (catalogue ??= store.readCatalogue(buildId)),
+    dormant: () => store.readDormant(buildId),
   };
 }
 
@@ -37,16 +37,6 @@ export async function loadExplanation(
   const buildId = view.snapshot.build.id;
   const reader = cached(context.once(readersByBuild), buildId, () => batchingReader(context, buildId));
   return explanationNode(view, await explainPair(view, reader, parent, child));
-}
-
-/** The entity need not be in the build: a track that played only outside the window is not. */
-function requireRef(id: string, argument: string): EntityRef {
-  const ref = refOfId(id);
-  if (ref) return ref;
-  throw new HorotoneError(
-    "BAD_USER_INPUT",
-    `\`${argument}\` is not the id of an entity: ${JSON.stringify(id)}.`,
-  );
 }
 
 @Resolver()

@@ -27,7 +27,7 @@ export const BasisEnum = describedEnum<Contribution["basis"]>(
 export const RuleEnum = describedEnum<RuleName>("BusinessRule", "What can take an item off a list.", {
   blocked: "An editor's block.",
   deny: "The deny list.",
-  allow: "The allow list. Only pins count here: other items outside it are never ranked.",
+  allow: "The allow list. Unless it admits very many items, the rest are never ranked, and so not counted.",
   recentlyPlayed: "It was played recently, or is in the history.",
   seed: "It is a seed itself.",
   excludeSeedArtists: "It credits a seed artist.",

@@ -38,7 +38,7 @@ function connection(
     view,
     request,
     pageSize(args),
-    entityAfter(view, args.after)?.entity,
+    entityAfter(view, args.after),
   );
   const page = new ListedPage(explained);
   const { Connection, Edge } = TYPES[kind];

@@ -1,12 +1,11 @@
 import { LRUCache } from "lru-cache";
 import { Arg, Ctx, Int, Query, Resolver } from "type-graphql";
 import { requireListener, requireRole } from "../../app/access.js";
+import { assignModel } from "../../app/recommend-experiment.js";
 import { recommend, type ListRequest } from "../../app/recommend.js";
 import { loadView, type View } from "../../app/serving.js";
 import { HorotoneError } from "../../core/errors.js";
-import { MODELS, type ModelName } from "../../core/recommender.js";
 import type { ListenerPlay } from "../../core/store.js";
-import { assignVariant, parseVariants } from "../../experiment/assign.js";
 import { historySeeds, mondayOf, weekOf } from "../../playlist/weekly.js";
 import type { Context } from "../context.js";
 import { listCost, STORE_COST } from "../cost.js";
@@ -52,17 +51,11 @@ async function storedHistory(
   return plays?.map((play) => ({ ...play, entity: graph.survivor(play.entity) }));
 }
 
-function modelFor({ config }: Context, input: PlaylistInput): { model: ModelName; experiment?: Assignment } {
+function assignmentFor({ config }: Context, view: View, input: PlaylistInput): Assignment | undefined {
   const name = input.experiment ?? config.experiment;
-  if (input.model != null || name === undefined || input.listenerKey == null)
-    return { model: input.model ?? "default" };
-  const variant = assignVariant(name, input.listenerKey, parseVariants(config.variants)).name;
-  const model = MODELS.find((known) => known === variant);
-  if (model) return { model, experiment: { name, variant } };
-  throw new HorotoneError(
-    "BAD_CONFIGURATION",
-    `The variant ${variant} is not one of the models: ${MODELS.join(", ")}.`,
-  );
+  if (input.model != null || name === undefined || input.listenerKey == null) return undefined;
+  const variant = assignModel(view, name, input.listenerKey, config.variants);
+  return variant && { name, variant };
 }
 
 @Resolver()
@@ -98,7 +91,8 @@ export class PlaylistResolver {
     const rules = rulesOf(view, input);
     rules.maxPerArtist ??= PLAYLIST_CAP_PER_ARTIST;
     rules.recentlyPlayed = [...rules.recentlyPlayed, ...history.map(({ entity }) => entity)];
-    const { model, experiment } = modelFor(context, input);
+    const experiment = assignmentFor(context, view, input);
+    const model = experiment?.variant ?? input.model ?? "default";
     const request: ListRequest = {
       kind: "Track",
       seeds: summed([...historySeeds(history, HISTORY_SEEDS), ...seedsOf(view, input.seeds, unknown)]),
@@ -107,7 +101,7 @@ export class PlaylistResolver {
       rules,
       rotation: weekly ? { listener: listenerKey ?? "", week } : undefined,
     };
-    const { items, explained, removed } = recommend(view, request, size);
+    const { items, explained, removed } = await context.pacer.run(() => recommend(view, request, size));
     const page = new ListedPage(explained);
     return Object.assign(new Playlist(removed, unknown), {
       items: items.map((_, at) => new PlaylistItem(page, at)),

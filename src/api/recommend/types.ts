@@ -4,9 +4,9 @@ import type { ExplainedItems, Removals } from "../../app/recommend-page.js";
 import type { Contribution, ModelName } from "../../core/recommender.js";
 import { contributionText } from "../../playlist/reason.js";
 import { RULE_NAMES, type RuleName } from "../../playlist/rules.js";
-import type { Candidate } from "../../playlist/select.js";
+import { placementOf, type Candidate } from "../../playlist/select.js";
 import { listCost } from "../cost.js";
-import { entityCursor } from "../entities/edge.js";
+import { CURSOR, entityCursor } from "../entities/edge.js";
 import { Artist, Entity, entityNode, Track } from "../entities/types.js";
 import { Getter } from "../getter.js";
 import { LinkExplanation } from "../provenance/types.js";
@@ -79,7 +79,7 @@ export class RecommendationType {
     return this.page.explained.reasonAt(this.at);
   }
 
-  @Getter(() => Boolean, { description: "Whether nothing ties it to the seeds, and it only fills the list." })
+  @Getter(() => Boolean, { description: "Whether no liked seed votes for it, and it only fills the list." })
   get fallback(): boolean {
     return this.item.fallback;
   }
@@ -115,9 +115,9 @@ export class RecommendationType {
 
 @ObjectType({ simpleResolvers: true })
 abstract class RecommendationEdge extends RecommendationType {
-  @Getter(() => String, { description: "Pass it as `after` to continue from here, within the same build." })
+  @Getter(() => String, CURSOR)
   get cursor(): string {
-    return entityCursor(this.page.explained.view, this.item.entity, this.item.score);
+    return entityCursor(this.page.explained.view, this.item.entity, placementOf(this.item));
   }
 }
 
@@ -165,7 +165,7 @@ export abstract class RecommendationList {
     private readonly tally: Removals,
     unknownSeeds: readonly string[],
   ) {
-    this.unknownSeeds = unknownSeeds;
+    this.unknownSeeds = [...new Set(unknownSeeds)];
   }
 
   @Getter(() => [Removal], {
@@ -200,7 +200,7 @@ export class Assignment {
   name!: string;
 
   @Field(() => String, { description: "The variant, as the outcomes file should name it." })
-  variant!: string;
+  variant!: ModelName;
 }
 
 @ObjectType({ simpleResolvers: true, description: "A list of tracks made from a history or from seeds." })

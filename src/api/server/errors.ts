@@ -2,13 +2,18 @@ import { GraphQLError, type GraphQLFormattedError } from "graphql";
 import { HorotoneError } from "../../core/errors.js";
 
 const MASKED = { code: "INTERNAL_SERVER_ERROR", message: "Internal server error." };
-/** The store's own message names its address, which is for the operator and not for clients. */
-const STORE_AWAY = "The database is not available. Try again shortly.";
+const STORE_AWAY = {
+  code: "STORE_UNAVAILABLE",
+  message: "The database is not available. Try again shortly.",
+};
 
 /** What a client may know of a failure. */
 export function publicError(error: unknown): { code: string; message: string } {
   if (!(error instanceof HorotoneError)) return MASKED;
-  return { code: error.code, message: error.code === "STORE_UNAVAILABLE" ? STORE_AWAY : error.message };
+  const { code, message } = error;
+  // Once a server runs, only its database login can be misconfigured. The log tells the operator.
+  if (code === "STORE_UNAVAILABLE" || code === "BAD_CONFIGURATION") return STORE_AWAY;
+  return { code: code === "UNKNOWN_BUILD" ? "BAD_USER_INPUT" : code, message };
 }
 
 export function isMasked({ code }: { code?: unknown }): boolean {

@@ -15,8 +15,9 @@ import { LRUCache } from "lru-cache";
 import { cached } from "../../core/cached.js";
 import type { ServerSettings } from "../../core/settings/server.js";
 import type { Context } from "../context.js";
+import { tooSlow } from "../pacer.js";
 import { isMasked, publicError, withCode } from "./errors.js";
-import { MAX_SELECTIONS, shapeProblem } from "./query-shape.js";
+import { isDeeperThan, MAX_SELECTIONS, MAX_VARIABLE_DEPTH, shapeProblem } from "./query-shape.js";
 
 const MAX_COMPILED_QUERIES = 500;
 const COST_CACHE_CHARACTERS = 4_000_000;
@@ -65,6 +66,11 @@ export class Executor {
     if (invalid) return invalid;
     // Apollo Server turns this into its own error about the operation's name.
     if (!call.operation) return this.interpret(call);
+
+    if (!this.schema.getRootType(call.operation.operation))
+      return refusal("GRAPHQL_VALIDATION_FAILED", [{ message: "This API has no subscriptions." }]);
+    if (isDeeperThan(MAX_VARIABLE_DEPTH, call.request.variables))
+      return refusal("BAD_USER_INPUT", [{ message: `Variables may nest ${MAX_VARIABLE_DEPTH} deep.` }]);
 
     const key = `${call.queryHash} ${call.operation.name?.value}`;
     const unaffordable = this.checkCost(key, call, call.operation);
@@ -148,8 +154,7 @@ export class Executor {
   private withinTime(running: Promise<ExecutionResult>): Promise<ExecutionResult> {
     const seconds = this.settings.maxRequestSeconds;
     return new Promise((resolve, reject) => {
-      const late = (): void =>
-        resolve(refusal("QUERY_TOO_COSTLY", [{ message: `The query took more than ${seconds} s.` }]));
+      const late = (): void => resolve(refusal("QUERY_TOO_COSTLY", [tooSlow(seconds)]));
       const timer = setTimeout(late, seconds * 1000);
       running.then(resolve, reject).finally(() => clearTimeout(timer));
     });

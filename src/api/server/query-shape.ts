@@ -6,6 +6,14 @@ const MAX_REPEATS = 100;
 /** Bounds a query whose fragments multiply each other. */
 export const MAX_SELECTIONS = 20_000;
 
+/** No input type nests half as deep. Far deeper JSON would overflow the stack. */
+export const MAX_VARIABLE_DEPTH = 20;
+
+export function isDeeperThan(depth: number, value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return depth === 0 || Object.values(value).some((inner) => isDeeperThan(depth - 1, inner));
+}
+
 type ShapeLimits = Pick<ServerSettings, "maxQueryDepth" | "maxQueryAliases">;
 
 /** The limit that a document passes with its fragments written out, if any. Safe to call before validation. */

@@ -3,6 +3,7 @@ import type { FastifyInstance } from "fastify";
 import type { GraphQLSchema } from "graphql";
 import { destination, pino, type DestinationStream } from "pino";
 import { createAccess } from "../../app/access.js";
+import { modelVariants } from "../../app/recommend-experiment.js";
 import { Serving } from "../../app/serving.js";
 import { HorotoneError } from "../../core/errors.js";
 import type { Store } from "../../store/open-store.js";
@@ -41,6 +42,8 @@ export async function startServer(
   config: ApiConfig,
   { schema = createSchema(), log = stderrLog() }: { schema?: GraphQLSchema; log?: DestinationStream } = {},
 ): Promise<RunningServer> {
+  // Refused now, and not at some listener's first playlist.
+  modelVariants(config.variants);
   const logger = pino(
     {
       level: config.logLevel,
