@@ -9,10 +9,11 @@ import { reject, type InputFile } from "./input-files.js";
 import { cleanText } from "./names.js";
 import type { RejectedRow, RejectLister } from "./rejects.js";
 import { eachRecord } from "./table.js";
-import { readFlag, readList } from "./values.js";
+import { readFlag, readList, ROUNDED_ID } from "./values.js";
 import type { Workspace } from "./workspace.js";
 
 const BETWEEN_CODES = /(?<=\b[A-Z]{2})[ /](?=[A-Z]{2}\b)/g;
+const IS_ROUNDED = new RegExp(`^${ROUNDED_ID}$`);
 const EVERYWHERE = /^(?:all|\*|ww|world(?:wide)?|global)$/i;
 
 /** The rows of `--stations`, `--artists` and `--tracks`. */
@@ -88,6 +89,7 @@ export class Catalogue {
     const mention = new Mention(MENTION_COLUMNS.map(cell), "catalogue", file.source);
     const { trackId, artistId, artist, title } = mention;
     if (!artist && !artistId) return CAUSE.noArtist;
+    if (IS_ROUNDED.test(trackId) || IS_ROUNDED.test(artistId)) return CAUSE.roundedId;
     if (file.input === "tracks" && !title) return CAUSE.noTitle;
     const details = readCard(CARD_COLUMNS.map(cell)) ?? {};
     if (!this.readRights(file, cell, details)) return CAUSE.badRights;
@@ -119,7 +121,10 @@ export class Catalogue {
     if (explicit) details.explicit = readFlag(explicit);
     if (explicit && details.explicit === undefined) return false;
 
-    const markets = this.list(cell("markets").toUpperCase().replace(BETWEEN_CODES, ","));
+    // The brackets keep Namibia's `NA` from being taken for a missing value.
+    const markets = this.list(
+      cell("markets").toUpperCase().replace(BETWEEN_CODES, ",").replace(/^NA$/, "[NA]"),
+    );
     if (markets.length > 0 && !markets.some((market) => EVERYWHERE.test(market))) details.markets = markets;
     if (details.markets?.some((market) => !/^[A-Z]{2}$/.test(market))) return false;
 

@@ -25,6 +25,7 @@ const CAUSES = {
   // Rights and ratings guard what is played, so a value that cannot be read is never taken as "no limit".
   badRights: ["fatal", "explicit, markets, available_from or available_to cannot be read"],
   ambiguousCount: ["fatal", "a count such as 12.000 could be 12 or 12000; save it without separators"],
+  roundedId: ["fatal", "a spreadsheet has rounded an id, as in 1.23457E+18; export it again as text"],
   openQuote: ["fatal", "a quote opens here and runs on over the following rows"],
   excessCompletions: ["fatal", "completions exceed starts"],
 } as const;

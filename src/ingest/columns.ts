@@ -19,7 +19,7 @@ const suffixed = (stems: string, suffix: string): string[] => words(stems).map((
 const named = (stems: string): string[] => words(stems).flatMap((stem) => [`${stem}name`, stem]);
 
 const STATION = "station channel radio callsign radiostation callletters";
-const ARTIST = "artist performer artists trackartist";
+const ARTIST = "artist performer artists trackartist trackartists";
 const USER = "user listener profile account customer subscriber member";
 const SEED = "seedartist seed stationartist artiststation";
 const COUNT = "plays playcount count weight listens listencount scrobbles streams totalplays timesplayed";
@@ -56,6 +56,8 @@ const playedAt = [
   ...words("date playeddate startedat utctime endtime played day time timeplayed playtime airtime starttime"),
 ].flatMap((header) => [header, `${header}utc`]);
 
+const DATE_ALONE = words("date playdate airdate dateplayed");
+
 const track = {
   track_id: trackId,
   artist_id: artistId,
@@ -69,7 +71,7 @@ const track = {
 };
 const when = {
   played_at: playedAt,
-  time: words("time timeplayed playedtime playtime airtime starttime timeofday timeutc"),
+  time: words("time timeplayed playedtime playtime airtime starttime timeofday timeutc played"),
 };
 const NEEDS_TRACK = [
   ["artist", "artist_id", "track_id"],
@@ -153,6 +155,8 @@ export function matchColumns(headers: string[], { columns, overrides }: TableSch
   };
   for (const [column, header] of overrides ?? []) if (column in columns) claim(column, [plainHeader(header)]);
   for (const [column, candidates] of Object.entries(columns)) claim(column, candidates);
+  // Beside a column of dates, one called `timestamp` or `played at` may hold the time of day alone.
+  if ("played_at" in matched && !("time" in matched)) claim("time", DATE_ALONE);
   // In Last.fm's JSON a scrobble's title is its `name`.
   if (headers.includes("date.uts")) claim("title", ["name"]);
   return matched;

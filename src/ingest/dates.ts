@@ -1,4 +1,5 @@
 import { HorotoneError } from "../core/errors.js";
+import { foldName } from "./names.js";
 
 export const DAY_SECONDS = 86_400;
 export type DateOrder = "day-first" | "month-first";
@@ -23,17 +24,43 @@ const ZONE_HOURS: Record<string, number> = {
   mdt: -6,
   pst: -8,
   pdt: -7,
+  akst: -9,
+  akdt: -8,
+  hst: -10,
+  eet: 2,
+  eest: 3,
+  jst: 9,
+  aest: 10,
+  aedt: 11,
+  nzst: 12,
+  nzdt: 13,
 };
 
 const NUMBER = /^\d+(?:[.,]\d+)?(?:e\+?\d+)?$/;
 const CLOCK =
   /(?:^|t|,? (?:at )?)(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?(?:([ap])\.?m\.?)? ?([a-z]{1,4})? ?(?:([+-])(\d\d?):?(\d\d)?)?( \d{4})?$/;
-const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /;
+const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?(?: |$)/;
+/** The name of a zone after its offset, as in `(Central European Time)` or `[Europe/Paris]`. */
+const ZONE_NAME = /(?<=[+-]\d\d:?\d\d|z) ?[([].*[)\]]$/;
+/** Times of day without colons: `20240131T183000Z`, `18.30` or `18h30`, and `6 pm`. */
+const BASIC_ISO = /^(\d{4})(\d\d)(\d\d)t(\d\d)(\d\d)(\d\d)/;
+const DOTTED_CLOCK = /(?<=^|\d )([1-9]|[012]\d)[.h](\d\d)(?= ?[ap]\.?m\.?$|$)/;
+const BARE_HOUR = /(?<=^| )\d\d?(?= ?[ap]\.?m\b)/;
+/** The dates that spreadsheets, databases and pandas put before a bare time of day. */
+const DAY_ZERO = /^(?:1899-12-3[01]|19[07]0-01-01|12\/30\/1899|30[/.]12[/.]1899)[ t]/;
 const YEAR_FIRST = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)$/;
 const YEAR_LAST = /^(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)$/;
 const DAY_THEN_NAME =
   /^(?<day>\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?(?<month>[a-z]{3,9})\.?,?[-/ ]?(?<year>\d{4}|\d\d)$/;
 const NAME_THEN_DAY = /^(?<month>[a-z]{3,9})\.?[-/ ](?<day>\d\d?)(?:st|nd|rd|th)?,?[-/ ](?<year>\d{4}|\d\d)$/;
+
+function tidy(written: string): string {
+  return foldName(written)
+    .replace(ZONE_NAME, "")
+    .replace(BASIC_ISO, "$1-$2-$3 $4:$5:$6")
+    .replace(DOTTED_CLOCK, "$1:$2")
+    .replace(BARE_HOUR, "$&:00");
+}
 
 export function dayText(seconds: number): string {
   return new Date(seconds * 1000).toISOString().slice(0, 10);
@@ -57,7 +84,7 @@ function clockSeconds(clock: RegExpExecArray): number {
 /** The size of a number tells its unit, since the plausible ranges do not overlap. */
 function fromNumber(value: number): number {
   if (value > SERIAL_EPOCH && value < 1e5) return Math.round((value - SERIAL_EPOCH) * DAY_SECONDS);
-  const digits = /^((?:19|20)\d\d)(\d\d)(\d\d)(?:(\d\d)(\d\d)(\d\d))?$/.exec(String(value));
+  const digits = /^((?:19|20)\d\d)(\d\d)(\d\d)(?:(\d\d)(\d\d)(\d\d)?)?$/.exec(String(value));
   if (digits) {
     const [, year, month, day, hours = 0, minutes = 0, seconds = 0] = digits;
     return midnight(+year, +month, +day) + +hours * 3600 + +minutes * 60 + +seconds;
@@ -73,19 +100,25 @@ export class DateReader {
   ambiguous: string | undefined;
   order: DateOrder = "month-first";
 
-  constructor(readonly path: string) {}
+  constructor(
+    readonly path: string,
+    /** Files that share their columns are one source, and are taken to write dates alike. */
+    readonly source = 0,
+  ) {}
 
-  /** Epoch seconds, or NaN. `time` is a column of its own, used where `date` has no time of day. */
+  /** Epoch seconds, or NaN. `time` is a second column, used where `date` has only a day, a weekday or a time of day. */
   read(date: string, time = ""): number {
-    const text = date.normalize("NFKC").trim().toLowerCase();
+    const text = tidy(date);
+    if (time && text.replace(WEEKDAY, "") === "") return this.read(time);
     const clock = CLOCK.exec(text);
+    if (clock?.index === 0) return this.read(time) + clockSeconds(clock);
     if (clock) return this.readDay(text.slice(0, clock.index) + (clock[9] ?? "")) + clockSeconds(clock);
     const seconds = NUMBER.test(text) ? fromNumber(Number(text.replace(",", "."))) : this.readDay(text);
     return seconds % DAY_SECONDS === 0 && time.trim() ? this.withTime(seconds, time) : seconds;
   }
 
   private withTime(day: number, time: string): number {
-    const text = time.normalize("NFKC").trim().toLowerCase();
+    const text = tidy(time).replace(DAY_ZERO, "");
     const clock = CLOCK.exec(text);
     if (clock?.index === 0) return day + clockSeconds(clock);
     const fraction = Number(text.replace(",", "."));
@@ -117,15 +150,16 @@ export class DateReader {
 
 /**
  * Gives each reader the order that its whole column shows, else the order given, else the one that the other files
- * agree on. Returns whether any dates were read the wrong way round and must be read again.
+ * of its source agree on. Returns whether any dates were read the wrong way round and must be read again.
  */
 export function settleDateOrder(readers: DateReader[], given: DateOrder | undefined): boolean {
   const only = (orders: Set<DateOrder>): DateOrder | undefined =>
     orders.size === 1 ? [...orders][0] : undefined;
-  const shared = only(new Set(readers.flatMap((reader) => [...reader.ordersSeen])));
+  const shared = ({ source }: DateReader): DateOrder | undefined =>
+    only(new Set(readers.flatMap((other) => (other.source === source ? [...other.ordersSeen] : []))));
   let changed = false;
   for (const reader of readers.filter(({ ambiguous }) => ambiguous)) {
-    const order = only(reader.ordersSeen) ?? given ?? shared;
+    const order = only(reader.ordersSeen) ?? given ?? shared(reader);
     if (!order) {
       throw new HorotoneError(
         "BAD_INPUT_FILE",

@@ -1,3 +1,4 @@
+import { isAscii } from "node:buffer";
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
@@ -8,8 +9,9 @@ import { glob, isDynamicPattern } from "tinyglobby";
 import { HorotoneError } from "../core/errors.js";
 
 const DATA_FILE = /\.(?:csv|tsv|tab|psv|txt|dat|json|jsonl|ndjson|listens|parquet|xlsx|xls)(?:\.gz)?$/i;
-/** Notes that come with a data set, and the lock file of an open workbook. */
-const BYSTANDER = /(?:^|\/)(?:readme|licen[cs]e|~\$)[^/]*$/i;
+/** Notes that come with a data set, the lock file of an open workbook, and the rest of a ListenBrainz export. */
+const BYSTANDER =
+  /(?:^|\/)(?:(?:read_?me|licen[cs]e|~\$)[^/]*|user\.json|(?:feedback|pinned_recording)\.jsonl)$/i;
 
 /** The files that paths, folders and globs stand for, in a fixed order. */
 export async function listFiles(patterns: string[]): Promise<string[]> {
@@ -55,6 +57,26 @@ export async function readHead(bytes: Bytes, length: number): Promise<Buffer> {
     if (read >= length) break;
   }
   return Buffer.concat(chunks).subarray(0, length);
+}
+
+/** The bytes round the first one that is not ASCII, since nothing before it tells one encoding from another. */
+export async function readFirstAccents(bytes: Bytes, length: number): Promise<Buffer> {
+  let sample: Buffer = Buffer.alloc(0);
+  for await (const chunk of openBytes(bytes) as AsyncIterable<Buffer>) {
+    if (!isAscii(sample)) {
+      sample = Buffer.concat([sample, chunk]);
+    } else if (isAscii(chunk)) {
+      sample = chunk.subarray(0, length);
+      continue;
+    } else {
+      const start = Math.max(0, chunk.findIndex((byte) => byte > 0x7f) - length / 2);
+      // Whole code units keep UTF-16 and UTF-32 in step.
+      sample = chunk.subarray(start - (start % 4));
+    }
+    if (sample.length > length) return sample.subarray(0, length);
+  }
+  // An accent that ends the file would otherwise pass for a UTF-8 letter cut short.
+  return Buffer.concat([sample, Buffer.from("\n")]);
 }
 
 export async function sha256Of(path: string): Promise<string> {

@@ -7,7 +7,7 @@ import type { IngestSettings } from "../core/settings/ingest.js";
 import { INPUT_SCHEMAS, parseOverrides, plainHeader, type TableSchema } from "./columns.js";
 import { DateReader } from "./dates.js";
 import { listFiles, sha256Of } from "./files.js";
-import { openTable, type Table } from "./table.js";
+import { openTable, unreadable, type Table } from "./table.js";
 import type { Workspace } from "./workspace.js";
 
 /** Headers that mark a service's export of one person's listening, which need not name that person. */
@@ -80,11 +80,15 @@ export async function openInputs(
   for (const input of INPUT_KINDS) {
     const paths = await listFiles(inputs[input] ?? []);
     for (const path of paths) {
-      const table = await openTable(path, (headers) => schemaFor(input, headers, overrides), {
-        workspace,
-        encoding,
-        fileCount: paths.length,
-      });
+      // Both may read the whole file, so they run side by side.
+      const [table, sha256] = await Promise.all([
+        openTable(path, (headers) => schemaFor(input, headers, overrides), {
+          workspace,
+          encoding,
+          note: (text) => notes.push(text),
+        }),
+        sha256Of(path).catch((error: unknown) => Promise.reject(unreadable(error, path))),
+      ]);
       if (!table) {
         notes.push(`${path} is empty.`);
         continue;
@@ -92,15 +96,16 @@ export async function openInputs(
       const { headers } = table.layout;
       const id = files.length;
       const columns = Object.entries(table.matched).map(([ours, at = 0]) => [ours, headers[at]] as const);
+      const source = cached(sources, JSON.stringify([input, headers]), () => id);
       const tally = { read: 0, used: 0, duplicate: 0, outsideWindow: 0, rejected: 0 };
       files.push({
         ...table,
         input,
         id,
-        source: cached(sources, JSON.stringify([input, headers]), () => id),
-        report: { input, path, sha256: await sha256Of(path), columns: Object.fromEntries(columns), ...tally },
+        source,
+        report: { input, path, sha256, columns: Object.fromEntries(columns), ...tally },
         rejects: new Map(),
-        dates: new DateReader(path),
+        dates: new DateReader(path, source),
       });
     }
     if (paths.length > 0 && files.at(-1)?.input !== input) throw emptyInput(paths[0], 0);

@@ -17,7 +17,7 @@ export function unreadable(error: unknown, path: string): HorotoneError {
   const message = error instanceof Error ? error.message : String(error);
   const line = /CSV Error on Line: (\d+)/.exec(message)?.[1];
   const cause = /not utf-8 encoded/i.test(message)
-    ? "the text is not UTF-8. Name its encoding, as in --encoding windows-1252."
+    ? "this line is not UTF-8. Save the whole file in one encoding, or name it with --encoding."
     : `cannot be read: ${message
         .split(/\n\n|\nPossible/, 1)[0]
         .replaceAll("\n", " ")

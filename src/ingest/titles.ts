@@ -6,7 +6,7 @@ const SAME_RECORDING = new RegExp(
   `^(?:${[
     String.raw`'?\d\d|(?:19|20)\d\d`,
     String.raw`(?:\d{4} )?(?:- )?(?:digital(?:ly)? )?re-?master(?:ed|izado)?(?: in)?(?: \d{4})?(?: version)?`,
-    String.raw`(?:explicit|clean|mono|stereo|album|lp|single)(?: version)?|bonus track`,
+    String.raw`(?:explicit|clean|mono|stereo|album|lp|single)(?: version)?(?: explicit)?|bonus track`,
     String.raw`exclusiv[ea]!?|\S+ pick`,
   ].join("|")})$`,
   "i",
@@ -36,7 +36,7 @@ export function parseTitle(written: string): Title {
     const head = match[1] ?? match[4];
     const tag = (match[2] ?? match[3] ?? match[5]).trim();
     const inner = parseTitle(head);
-    if (SAME_RECORDING.test(tag)) return inner;
+    if (tag.split(/; | \/ |, /).every((part) => SAME_RECORDING.test(part))) return inner;
     const guests = GUESTS.exec(tag)?.[1];
     if (guests) return { ...inner, guests };
     const name = inner.name + title.slice(head.length);

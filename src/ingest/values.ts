@@ -19,6 +19,9 @@ export function readCount(written: string): number {
 /** Twelve with three decimals, or twelve thousand. */
 export const AMBIGUOUS_COUNT = String.raw`\s*[1-9]\d{0,2}\.000\s*`;
 
+/** What is left of a long id once a spreadsheet has taken it for a number. Different ids then look the same. */
+export const ROUNDED_ID = String.raw`\d([.,]\d+)?E\+\d\d`;
+
 export function readFlag(written: string): boolean | undefined {
   const text = written.trim();
   if (/^(?:true|t|yes|y|1(?:\.0+)?|explicit|e)$/i.test(text)) return true;

@@ -20,6 +20,14 @@ describe("a date", () => {
     ["Wednesday, January 31st, 2024 at 1:30 p.m. EST"],
     ["Wed Jan 31 18:30:00 UTC 2024"],
     ["31.01.2024 18:30"],
+    ["202401311830"],
+    ["20240131T183000Z"],
+    ["31.01.2024 18.30"],
+    ["Wed Jan 31 2024 19:30:00 GMT+0100 (Central European Standard Time)"],
+    ["2024-01-31T19:30:00+01:00[Europe/Paris]"],
+    ["1 Feb 2024 12 am +05:30"],
+    ["2024-01-31", "18h30"],
+    ["2024-01-31", "1899-12-30 18:30:00"],
     ["1/31/24", "6:30:00 PM"],
     ["45322", "0.7708333333"],
   ])("may be written %s %s", (date, time = "") => {
@@ -40,6 +48,7 @@ describe("a date", () => {
         const forms = [
           date.toISOString(),
           date.toUTCString(),
+          date.toString(),
           date.toLocaleString("en-US", { timeZone: "UTC" }),
         ];
         for (const text of [...forms, String(seconds)])

@@ -141,10 +141,13 @@ describe("exports of listening services", () => {
             additional_info: { isrc: "usab1-94-00001" },
           },
         }),
+        "user.json": JSON.stringify({ user_id: 1, username: "ada" }),
         "bo.csv":
           'uts,utc_time,artist,artist_mbid,album,album_mbid,track,track_mbid\n1704103200,"01 Jan 2024, 10:00",Low,,,,Words,',
         "cy.csv": "Low,Hope,Words,01 Jan 2024 10:00\n",
-        "di.json": JSON.stringify([{ track: [scrobble], "@attr": { page: "1" } }]),
+        "di.json": JSON.stringify([
+          { track: [{ artist: scrobble.artist, name: "Now" }, scrobble], "@attr": { page: "1" } },
+        ]),
       },
     });
     expect(listensOf(counts)).toEqual(["ada", "bo", "cy", "di"].map((user) => `${user} low/words 1`));

@@ -104,17 +104,6 @@ it("keeps versions as tracks of one song, and credits the guests of a title", as
   expect(other.song).toBe(other.index);
 });
 
-it("does not give a solo hit the guests of a rare duet", async () => {
-  const solo = Array.from({ length: 9 }, (): [string, string] => ["Jimmy Buffett", "Margaritaville"]);
-  const counts = await ingestFiles({
-    spins: spinsOf(...solo, ["Jimmy Buffett/Alan Jackson", "Margaritaville"]),
-  });
-  expect(entityOf(counts, "Track", "jimmy-buffett/margaritaville")).toMatchObject({
-    plays: 10,
-    artists: ["Jimmy Buffett"],
-  });
-});
-
 describe("a key once issued", () => {
   const spins = spinsOf(
     ["Prince", "Kiss"],

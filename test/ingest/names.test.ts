@@ -47,6 +47,7 @@ describe("titles", () => {
   it.each([
     ["Pretty Fly (For A White Guy) (98)", "Pretty Fly (For A White Guy)", "Pretty Fly (For A White Guy)"],
     ["Money - 2011 Remaster", "Money", "Money"],
+    ["Money - Single Version; 2011 Remaster", "Money", "Money"],
     ["One (Live) [Remastered 2009]", "One (Live)", "One"],
     ["One - Radio Edit", "One - Radio Edit", "One"],
     ["Live Forever", "Live Forever", "Live Forever"],

@@ -22,6 +22,12 @@ it.each<[string, Files, RegExp]>([
     },
     /artistStations\.csv, line 53: completions exceed starts .*starts=5, completions=6/,
   ],
+  ["a rounded id in a log", { listens: "user,artist\n1.23457E+18,Low" }, /line 2: a spreadsheet has rounded/],
+  [
+    "a rounded id in a catalogue",
+    { artists: "id,name\n1.23457E+18,Low" },
+    /line 2: a spreadsheet has rounded/,
+  ],
   ["an ambiguous count", { listens: "user,artist,plays\nu,Low,12.000" }, /line 2: a count such as 12\.000/],
   [
     "a quote that swallows rows",

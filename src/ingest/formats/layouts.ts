@@ -1,9 +1,9 @@
 import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
-import { detect } from "chardet";
+import { analyse } from "chardet";
 import iconv from "iconv-lite";
 import { HorotoneError } from "../../core/errors.js";
-import { openBytes, readHead, type Bytes } from "../files.js";
+import { openBytes, readFirstAccents, readHead, type Bytes } from "../files.js";
 import type { Workspace } from "../workspace.js";
 import { delimitedLayouts } from "./delimited.js";
 import { jsonLayouts } from "./json.js";
@@ -11,14 +11,24 @@ import type { Layout } from "./layout.js";
 import { parquetLayouts } from "./parquet.js";
 import { workbookLayouts } from "./workbook.js";
 
-/** How much is looked at to tell encoding and header. Files that come together share it, down to a floor. */
+/** How much is looked at to find the header, and to tell the encoding. */
 const HEAD_BYTES = 1 << 18;
-const SHORTEST_HEAD_BYTES = 1 << 14;
+const SAMPLE_BYTES = 1 << 12;
+/** These are told apart by the language of running text, which a list of names does not have. */
+const LATIN_CODE_PAGE = /^(?:ISO-8859-[129]|windows-125[02478])$/;
+const WESTERN = "windows-1252";
 
 export interface OpenOptions {
   workspace: Workspace;
   encoding?: string;
-  fileCount?: number;
+  note?: (text: string) => void;
+}
+
+function encodingOf(sample: Buffer): string {
+  const match = analyse(sample).find(
+    ({ name, confidence }) => name === "UTF-8" || (confidence >= 50 && !LATIN_CODE_PAGE.test(name)),
+  );
+  return match?.name ?? WESTERN;
 }
 
 /** DuckDB reads UTF-8 alone, so text in another encoding is read from a copy. */
@@ -39,10 +49,10 @@ async function unzipped(bytes: Bytes, workspace: Workspace): Promise<string> {
 /** The ways to see a file as a table, the likeliest first. Its content tells its format, whatever its name. */
 export async function* layoutsOf(
   path: string,
-  { workspace, encoding, fileCount = 1 }: OpenOptions,
+  { workspace, encoding, note }: OpenOptions,
 ): AsyncGenerator<Layout> {
   const bytes = { path, gzipped: /\.gz$/i.test(path) };
-  const head = await readHead(bytes, Math.max(SHORTEST_HEAD_BYTES, HEAD_BYTES / fileCount));
+  const head = await readHead(bytes, HEAD_BYTES);
   const magic = head.toString("latin1", 0, 4);
   if (magic === "PAR1") return yield* parquetLayouts(await unzipped(bytes, workspace), workspace);
   if (magic === "PK\x03\x04") return yield* workbookLayouts(await unzipped(bytes, workspace), workspace);
@@ -52,7 +62,16 @@ export async function* layoutsOf(
       `${path}: an .xls or encrypted workbook. Save it as .xlsx or CSV.`,
     );
   }
-  const charset = encoding ?? detect(head) ?? "utf-8";
+  const charset = encoding ?? encodingOf(await readFirstAccents(bytes, SAMPLE_BYTES));
+  if (!encoding && !/^(?:UTF|ASCII)/.test(charset)) {
+    note?.(`${path} was read as ${charset}. If its letters come out wrong, pass --encoding.`);
+  }
+  if (!iconv.encodingExists(charset)) {
+    throw new HorotoneError(
+      "BAD_INPUT_FILE",
+      `${path}: the encoding ${String(charset)} is not supported. Save it as UTF-8, or correct --encoding.`,
+    );
+  }
   const text = iconv.decode(head, charset);
   const source = await asUtf8(bytes, charset, workspace);
   if (/^\s*(?:\{\s*"|\[\s*[{\]])/.test(text)) yield* jsonLayouts(source, text, workspace);

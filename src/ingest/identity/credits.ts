@@ -7,12 +7,14 @@ import { identityOf } from "../names.js";
  */
 /** Always joins two artists. `Little Feat` has no one after it. */
 const FEATURING =
-  /(\s*;\s*|,?\s\(?(?:(?:feat|ft|vs)(?:\.\s*|\s)|featuring\s|[fwv]\/\s*)(?!feat\b|ft\b|[&/+]|and\s|with\s)(?=\S))/i;
+  /(\s*;\s*|,?\s\(?(?:(?:feat|ft|vs)(?:\.\s*|\s)|featuring\s|[fwv]\/\s*)(?!feat(?:uring)?\b|ft\b|[fw]\/|[&/+(]|(?:and|with|x|vs\.?)\s)(?=\S))/i;
 /** Usually joins two artists, but not in `AC/DC`. */
 const SLASH = /(\s*\/\s*|\s[x×]\s(?![&/+x]\s|and\s|with\s))/i;
 /** Usually part of one name, as in `Earth, Wind & Fire`. */
 const AND = /(\s*,\s*(?:&\s|and\s)?|\s(?:&|\+|and|with|y|con)\s)/i;
 
+/** With spaces round it, a slash or a small `x` joins two artists even if the data knows neither. */
+const SPACED_SLASH = /\S{3} [/x×] \S{3}/;
 const CONJUNCTION = /\s(?:&|\+|and|y)\s/i;
 
 /** The second half of a name such as `Tom Petty & The Heartbreakers` or `Hank Williams, Jr.` */
@@ -136,6 +138,9 @@ export class CreditSplitter {
     }
     const parts = partsOf(text, SLASH);
     if (whole.slashedTitles === 0 || parts.some(isPhrase)) return false;
+    if (whole.titles <= FEW_TITLES && SPACED_SLASH.test(text)) return false;
+    // `AC/DC/Axl Rose` is no evidence that `AC` is known apart from `AC/DC`.
+    if (parts.every((part) => part.length <= 2 && !this.standsAlone(part))) return true;
     const known = parts.filter((part) => this.isKnownApartFrom(part, whole));
     const titlesApart = known.reduce((sum, part) => sum + this.facts(part).plainTitles, 0);
     return known.length === 0 || whole.titles > Math.max(FEW_TITLES, titlesApart);

@@ -1,6 +1,6 @@
 import type { EntityDetails } from "../../core/entities.js";
 import { cleanText } from "../names.js";
-import { readDecimal, readDuration } from "../values.js";
+import { readDecimal, readDuration, readList } from "../values.js";
 import { isPlaceholder } from "./not-music.js";
 import type { Spelling } from "./roster.js";
 
@@ -12,6 +12,27 @@ export const CARD_COLUMNS = ["album", "duration", "duration_ms", "artwork", "isr
 export function cellValue(cell: string | undefined): string {
   const text = cleanText(cell ?? "");
   return isPlaceholder(text) ? "" : text;
+}
+
+function idValue(cell: string | undefined): string {
+  const id = cellValue(cell);
+  return id === "None" ? "" : id;
+}
+
+/** Playlists copied from web pages keep these escapes, whose semicolon would cut a credit in two. */
+function unescaped(text: string): string {
+  if (!text.includes(";")) return text;
+  return text
+    .replace(/&(?:apos|#0?39|#x27);/gi, "'")
+    .replace(/&quot;/gi, '"')
+    .replace(/&amp;/gi, "&");
+}
+
+/** A JSON or Python list of artists, as names or as objects that have one, is a joint credit. */
+function creditOf(text: string): string {
+  if (!/^\[\s*["'{].*\]$/.test(text)) return text;
+  const names = text.match(/(?<=["']name["']: ?)(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')/g);
+  return readList(names ? `[${names.join(",")}]` : text).join("; ");
 }
 
 /** One distinct way in which the inputs name a track or an artist. Names are worked out once for each. */
@@ -35,11 +56,11 @@ export class Mention {
     /** Files that share their columns are one source. */
     readonly source: number,
   ) {
-    this.trackId = cellValue(trackId);
-    this.artistId = cellValue(artistId);
-    this.artist = cellValue(artist);
+    this.trackId = idValue(trackId);
+    this.artistId = idValue(artistId);
+    this.artist = creditOf(unescaped(cellValue(artist)));
     // `?` and `-` can be titles.
-    this.title = cleanText(title ?? "").replace(/^#N\/A$/, "");
+    this.title = unescaped(cleanText(title ?? "")).replace(/^(?:#N\/A|NA|NULL|NaN|\\N)$/, "");
   }
 
   get namesTrack(): boolean {

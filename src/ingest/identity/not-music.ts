@@ -8,17 +8,24 @@ const IDENT =
   /^\W*(?:(?:station|legal|top of (?:the )?hour) (?:id|ident(?:ification)?|promo)|ident|jingle|sweeper|liner|voice ?track)s?\W*$/;
 const HANDLE =
   /^[@#]\p{L}|^@\w|^(?:https?:|www\.)|^\S+\.(?:com|org|net)(?:\/\S*)?$|^(?:1-)?\d{3}[-.]\d{3}[-.]\w{4}$/u;
-const STATION_WORD = /\b(?:radio|channel|fm|am|\w*xm)\b|\d|^[kw][a-z]{2,3}$/;
-const PLACEHOLDER = /^(?:#?n\/a|#\w+[!?]|-+|`+|\?|\\n|[[(<]unknown[\])>]|unknown artist)$/;
+/** A word of broadcasting, a frequency, or call letters that cannot be said as a word. */
+const STATION_WORD =
+  /^[kw][^aeiouyhlnr][a-z]{1,2}$|\b(?:radio|channel|fm|\w*xm|\d0'?s|\d{2,3}\.\d|\d{3,4} ?am|on \d+)\b/;
+const FREQUENCY = /\b\d{2,3}\.\d ?fm\b/;
+const ANNOUNCEMENT =
+  /\b(?:id|ident|jingle|sweeper|liner|promo|listening to|top of (?:the )?hour|news|weather|traffic|on air)\b/;
+const PLACEHOLDER = /^(?:#?n\/a|#\w+[!?]|-+|`+|\?|\\n|null|[[(<]unknown[\])>]|unknown artist)$/;
+/** How R and pandas write a missing value. In another case, these are names. */
+const MISSING_VALUE = /^(?:NA|NaN|nan|<NA>)$/;
 
 const DATE = String.raw`\d\d?[./-]\d\d?[./-](?:\d\d){1,2}\b`;
 const CONCERT = new RegExp(String.raw`\b${DATE}|^from ["“]|^live (?:at|in|from|on|@|trax) `, "i");
-const PLACE_THEN_YEAR = /^[^\d&/]{4,} (?:['’]\d\d|19[5-9]\d|20[0-4]\d)$/;
+const PLACE_THEN_YEAR = /^(?!.* (?:and|with) )[^\d&/]{4,} (?:['’]\d\d|19[5-9]\d|20[0-4]\d)$/;
 const ARTIST_THEN_DATE = new RegExp(String.raw`^(\D.*?)[ ,(-]+${DATE}`);
 
 /** Text that an export writes where it has no value. */
 export function isPlaceholder(text: string): boolean {
-  return text.length < 15 && PLACEHOLDER.test(text.toLowerCase());
+  return text.length < 15 && (PLACEHOLDER.test(text.toLowerCase()) || MISSING_VALUE.test(text));
 }
 
 /** `Phish` from `Phish 12.31.22`. What stands before the date may as well be a city, so the caller checks it. */
@@ -30,15 +37,27 @@ export function nameBeforeDate(credit: string): string | undefined {
 export function creditFault(credit: string, stationNames: ReadonlySet<string>): number {
   const folded = foldName(credit);
   if (ADVERT.test(folded)) return CAUSE.advert;
-  if (IDENT.test(folded) || (stationNames.has(folded) && STATION_WORD.test(folded))) return CAUSE.ident;
+  if (IDENT.test(folded) || FREQUENCY.test(folded) || (stationNames.has(folded) && STATION_WORD.test(folded)))
+    return CAUSE.ident;
   if (HANDLE.test(folded)) return CAUSE.handle;
   return CONCERT.test(credit) ? CAUSE.concert : 0;
 }
 
-/** Why a title is not a track, or 0. Songs are called `Promo` and `#41`, so this asks for more than `creditFault`. */
-export function titleFault(title: string): number {
+/**
+ * Why a title is not a track, or 0. Songs are called `Promo` and `#41`, so this asks for more than `creditFault`.
+ * Bands share their names with stations, as Kiss and 311 do, so there the title decides.
+ */
+export function titleFault(
+  { artist, title }: { artist: string; title: string },
+  stationNames: ReadonlySet<string>,
+): number {
+  const name = foldName(artist);
+  if (title && stationNames.has(name)) {
+    const said = foldName(title);
+    if (said === name || ANNOUNCEMENT.test(said) || FREQUENCY.test(said)) return CAUSE.ident;
+  }
   if (/^@\w+(?: @\w+)*$/.test(title)) return CAUSE.handle;
-  if (/^(?:spot|commercial|ad) break$/i.test(title)) return CAUSE.advert;
+  if (/^\W*(?:spot|commercial|ad|advert) ?break\W*$/i.test(title)) return CAUSE.advert;
   return /^(?:station|legal) id(?:ent)?$/i.test(title) ? CAUSE.ident : 0;
 }
 

@@ -103,7 +103,7 @@ export function resolveIdentities(
   const stationNames = new Set(stations.flatMap(({ id, name }) => [foldName(id), foldName(name)]));
   const artists = new ArtistResolver(rosters.Artist, mentions, { stationNames, corrections });
   registry.record(rosters.Artist);
-  new TrackResolver(rosters.Track, artists, registry).resolve(mentions, corrections);
+  new TrackResolver(rosters.Track, artists, registry, stationNames).resolve(mentions, corrections);
   correctPerformers(rosters, corrections);
   markInBuild(mentions, stations);
 

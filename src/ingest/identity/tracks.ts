@@ -5,7 +5,7 @@ import { derivedKey, foldName, identityOf, identityOfSlug, slugOf } from "../nam
 import { parseTitle, type Title } from "../titles.js";
 import type { ArtistResolver } from "./artists.js";
 import type { Mention } from "./mention.js";
-import { titleFault } from "./not-music.js";
+import { creditFault, titleFault } from "./not-music.js";
 import type { RegistryUpdate } from "./registry.js";
 import type { Draft, Roster, Spelling } from "./roster.js";
 
@@ -19,7 +19,7 @@ interface Discography {
 }
 
 /** The share of a track's plays that must credit a guest. */
-const GUEST_SHARE = 0.25;
+const GUEST_SHARE = 0.5;
 
 const stemOf = (artist: Draft): string => (artist.hasId ? derivedKey("Artist", artist.name) : artist.key);
 
@@ -34,6 +34,7 @@ export class TrackResolver {
     private readonly roster: Roster,
     private readonly artists: ArtistResolver,
     private readonly registry: RegistryUpdate,
+    private readonly stationNames: ReadonlySet<string>,
   ) {
     this.artistAliases = registry.aliasesOf("Artist");
   }
@@ -51,7 +52,8 @@ export class TrackResolver {
     const withoutId = mentions.filter(({ trackId, cause }) => !trackId && !cause);
     for (const mention of withoutId.sort((a, b) => isJoint(a) - isJoint(b))) {
       const { artists, title, origin } = mention;
-      mention.cause = !artists ? CAUSE.noArtist : origin === "log" ? titleFault(title) : 0;
+      if (!artists) mention.cause = creditFault(title, this.stationNames) || CAUSE.noArtist;
+      else if (origin === "log") mention.cause = titleFault(mention, this.stationNames);
       if (artists && title && !mention.cause) mention.track = this.byName(mention, artists);
     }
     for (const { track, details } of mentions) track?.draft.addDetails(details);

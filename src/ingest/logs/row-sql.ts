@@ -12,12 +12,13 @@ import { LATEST_TIME } from "../dates.js";
 import { CARD_COLUMNS, MENTION_COLUMNS } from "../identity/mention.js";
 import { ownerOf, type InputFile } from "../input-files.js";
 import { cellText, hasContent } from "../table.js";
-import { AMBIGUOUS_COUNT, readCount, readDecimal, readFlag } from "../values.js";
+import { AMBIGUOUS_COUNT, readCount, readDecimal, readFlag, ROUNDED_ID } from "../values.js";
 import { sqlJoined, sqlText, type Workspace } from "../workspace.js";
 
 /** Spotify counts a stream as a play from 30 seconds on. */
 const SHORTEST_LISTEN_MS = 30_000;
 const LARGEST_COUNT = 2 ** 32 - 1;
+const ID_COLUMNS = ["user", "seed_artist_id", "artist_id", "track_id"];
 const ISO_IN_UTC = String.raw`\d{4}-\d\d-\d\d[ T]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|\+00(:00)?)?`;
 
 /** Lets SQL call the readers of dates and numbers. Only values that are not in the plainest form reach them. */
@@ -168,7 +169,8 @@ function listenPlan(cells: Cells, file: InputFile): RowPlan {
     noParent: [cells.has("user") ? cells.areEmpty(["user"]) : "false", CAUSE.noUser],
     hits: cells.has("plays") ? cells.number("plays", "read_count") : "1",
     exposure: "0",
-    needsDate: false,
+    // In a personal export, the row without a date is the track that was still playing.
+    needsDate: !cells.has("user") && cells.has("played_at"),
     counts: ["plays"],
     checks,
   };
@@ -192,6 +194,10 @@ export function rowSql(file: InputFile, scan: string, alsoSelect = ""): string {
     [file.layout.types ? "false" : headerCells.join(" AND "), CAUSE.header],
     [cells.areEmpty(MENTION_COLUMNS), cells.has("ms_played") ? CAUSE.podcast : CAUSE.noArtist],
     plan.noParent,
+    ...ID_COLUMNS.filter((column) => !file.layout.types && cells.has(column)).map((column): Check => [
+      `contains(${cells.text(column)}, '+') AND regexp_full_match(${cells.text(column)}, '${ROUNDED_ID}')`,
+      CAUSE.roundedId,
+    ]),
     ...textCounts.map((column): Check => [
       `suffix(${cells.text(column)}, '.000') AND regexp_full_match(${cells.text(column)}, '${AMBIGUOUS_COUNT}')`,
       CAUSE.ambiguousCount,
