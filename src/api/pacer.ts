@@ -4,6 +4,8 @@ import { HorotoneError } from "../core/errors.js";
 /** How long one request may hold the thread before others have a turn. */
 const TURN_MS = 50;
 
+export type Paced<Result> = Result | Promise<Result>;
+
 export function tooSlow(limitSeconds: number): HorotoneError {
   return new HorotoneError("QUERY_TOO_COSTLY", `The query took more than ${limitSeconds} s.`);
 }
@@ -16,7 +18,7 @@ export class Pacer {
   constructor(private readonly limitSeconds: number) {}
 
   /** Runs `work` at once or, if this turn is used up, in a later one. Past the time limit it gives up. */
-  run<Result>(work: () => Result): Result | Promise<Result> {
+  run<Result>(work: () => Result): Paced<Result> {
     const now = performance.now();
     this.turn ??= { endsAt: now + TURN_MS, over: nextTurn().then(() => (this.turn = undefined)) };
     if (now < this.turn.endsAt) return work();

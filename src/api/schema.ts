@@ -1,15 +1,8 @@
 import "reflect-metadata";
-import {
-  isAbstractType,
-  isObjectType,
-  lexicographicSortSchema,
-  printSchema,
-  type GraphQLSchema,
-} from "graphql";
+import { isAbstractType, lexicographicSortSchema, printSchema, type GraphQLSchema } from "graphql";
 import { buildSchemaSync } from "type-graphql";
 import { authChecker } from "./auth-checker.js";
 import { buildResolvers } from "./builds/resolvers.js";
-import type { Context } from "./context.js";
 import { editorialResolvers } from "./editorial/resolvers.js";
 import { entityResolvers } from "./entities/resolvers.js";
 import { ENTITY_TYPES } from "./entities/types.js";
@@ -18,19 +11,6 @@ import { provenanceResolvers } from "./provenance/resolvers.js";
 import { recommendResolvers } from "./recommend/resolvers.js";
 import { nodeResolvers } from "./relay/resolvers.js";
 import { spaceResolvers } from "./space/resolvers.js";
-
-/** A field that states a cost does real work, so it takes turns with other requests. Mutations never wait. */
-function paceCostlyFields(schema: GraphQLSchema): void {
-  for (const type of Object.values(schema.getTypeMap()).filter(isObjectType)) {
-    if (type === schema.getMutationType()) continue;
-    for (const field of Object.values(type.getFields())) {
-      const { resolve, args, extensions } = field;
-      if (!resolve || args.length === 0 || !extensions.complexity) continue;
-      field.resolve = (root, given, context: Context, info) =>
-        context.pacer.run(() => resolve(root, given, context, info));
-    }
-  }
-}
 
 export function createSchema(): GraphQLSchema {
   const schema = buildSchemaSync({
@@ -51,7 +31,6 @@ export function createSchema(): GraphQLSchema {
   for (const type of Object.values(schema.getTypeMap()).filter(isAbstractType)) {
     type.resolveType = (value: object) => value.constructor.name;
   }
-  paceCostlyFields(schema);
   return schema;
 }
 

@@ -161,7 +161,7 @@ class LookupResolver {
     description:
       "Search as you type, forgiving of case, accents, word order and a typo. Exact names come first, then the most played. Blocked entities are found too.",
   })
-  search(
+  async search(
     @Arg("text", () => String, {
       description: "The beginnings of words of a name, or of a title and its artist.",
     })
@@ -170,9 +170,10 @@ class LookupResolver {
     kinds: Kind[] | null | undefined,
     @Arg("first", () => Int, { defaultValue: 20, description: `How many, up to ${MAX_PAGE_SIZE}.` })
     first: number,
-    @Ctx() { view }: Context,
-  ): Entity[] {
-    const found = search(view.graph, text, { kinds: kinds ?? KINDS, limit: pageSize({ first }) });
+    @Ctx() { view, pacer }: Context,
+  ): Promise<Entity[]> {
+    const query = { kinds: kinds ?? KINDS, limit: pageSize({ first }) };
+    const found = await pacer.run(() => search(view.graph, text, query));
     return found.map(({ entity }) => entityNode(view, entity));
   }
 
@@ -181,15 +182,13 @@ class LookupResolver {
     complexity: pageCost(10 * SEARCH_COST),
     description: "All entities of one kind that are not blocked, the most played first.",
   })
-  entities(
+  async entities(
     @Arg("kind", () => EntityKind, { description: "The kind to list." }) kind: Kind,
     @Args(() => PageArgs) args: PageArgs,
-    @Ctx() { view }: Context,
-  ): Page<PopularEdge> {
-    const found = mostPlayed(view.graph, kind, {
-      limit: pageSize(args) + 1,
-      after: entityAfter(view, args.after),
-    });
+    @Ctx() { view, pacer }: Context,
+  ): Promise<Page<PopularEdge>> {
+    const query = { limit: pageSize(args) + 1, after: entityAfter(view, args.after) };
+    const found = await pacer.run(() => mostPlayed(view.graph, kind, query));
     return pageOf(
       found.map(({ entity, score }) => new PopularEdge(view, entity, score)),
       args,

@@ -1,6 +1,7 @@
 import { Args, ArgsType, Ctx, Field, FieldResolver, ID, Int, Query, Resolver, Root } from "type-graphql";
 import { linksFrom, type Direction } from "../../app/browse/links.js";
 import { MAX_HOPS, pathsBetween, reachable } from "../../app/browse/walks.js";
+import type { View } from "../../app/serving.js";
 import type { Kind } from "../../core/kinds.js";
 import type { Context } from "../context.js";
 import { pageCost } from "../cost.js";
@@ -8,6 +9,7 @@ import { entityAfter } from "../entities/edge.js";
 import { requireById } from "../entities/ids.js";
 import { EntityKind } from "../entities/kinds.js";
 import { Entity } from "../entities/types.js";
+import type { Paced } from "../pacer.js";
 import { inRange, MAX_PAGE_SIZE, PageArgs, pageOf, pageSize, type Page } from "../relay/connection.js";
 import { Link, LinkConnection, LinkEdge, Path, ReachedConnection, ReachedEdge } from "./types.js";
 
@@ -83,6 +85,20 @@ function reachedPage({ view, entity }: Entity, direction: Direction, args: Reach
   );
 }
 
+function pathList(view: View, args: PathArgs): Path[] {
+  const found = pathsBetween(
+    view.graph,
+    requireById(view, args.from, "from"),
+    requireById(view, args.to, "to"),
+    {
+      maxHops: inRange("maxHops", args.maxHops, 1, MAX_HOPS),
+      limit: pageSize(args),
+      includeBlocked: args.includeBlocked,
+    },
+  );
+  return found.map((links) => ({ links: links.map((link) => new Link(view, link)) }));
+}
+
 @Resolver(() => Entity)
 class LinkResolver {
   @FieldResolver(() => LinkConnection, {
@@ -105,16 +121,24 @@ class LinkResolver {
     complexity: pageCost(WALK_COST),
     description: "All that its links lead to, directly or not.",
   })
-  descendants(@Root() root: Entity, @Args(() => ReachArgs) args: ReachArgs): Page<ReachedEdge> {
-    return reachedPage(root, "children", args);
+  descendants(
+    @Root() root: Entity,
+    @Args(() => ReachArgs) args: ReachArgs,
+    @Ctx() { pacer }: Context,
+  ): Paced<Page<ReachedEdge>> {
+    return pacer.run(() => reachedPage(root, "children", args));
   }
 
   @FieldResolver(() => ReachedConnection, {
     complexity: pageCost(WALK_COST),
     description: "All whose links lead to it, directly or not.",
   })
-  ancestors(@Root() root: Entity, @Args(() => ReachArgs) args: ReachArgs): Page<ReachedEdge> {
-    return reachedPage(root, "parents", args);
+  ancestors(
+    @Root() root: Entity,
+    @Args(() => ReachArgs) args: ReachArgs,
+    @Ctx() { pacer }: Context,
+  ): Paced<Page<ReachedEdge>> {
+    return pacer.run(() => reachedPage(root, "parents", args));
   }
 
   @Query(() => [Path], {
@@ -122,18 +146,8 @@ class LinkResolver {
     complexity: pageCost(WALK_COST),
     description: "The ways from one entity down to another, the shortest first.",
   })
-  paths(@Args(() => PathArgs) args: PathArgs, @Ctx() { view }: Context): Path[] {
-    const found = pathsBetween(
-      view.graph,
-      requireById(view, args.from, "from"),
-      requireById(view, args.to, "to"),
-      {
-        maxHops: inRange("maxHops", args.maxHops, 1, MAX_HOPS),
-        limit: pageSize(args),
-        includeBlocked: args.includeBlocked,
-      },
-    );
-    return found.map((links) => ({ links: links.map((link) => new Link(view, link)) }));
+  paths(@Args(() => PathArgs) args: PathArgs, @Ctx() { view, pacer }: Context): Paced<Path[]> {
+    return pacer.run(() => pathList(view, args));
   }
 }
 

@@ -6,6 +6,7 @@ import type { Context } from "../context.js";
 import { pageCost, SEARCH_COST } from "../cost.js";
 import { entityAfter } from "../entities/edge.js";
 import { Entity, Track } from "../entities/types.js";
+import type { Paced } from "../pacer.js";
 import { PageInfo, pageSize } from "../relay/connection.js";
 import { ListArgs, SeededListArgs } from "./inputs.js";
 import { listRequest, seedsOf } from "./requests.js";
@@ -64,16 +65,24 @@ export class EntityListResolver {
     complexity: pageCost(SEARCH_COST),
     description: "Tracks for someone who likes this, best first.",
   })
-  recommendedTracks(@Root() root: Entity, @Args(() => ListArgs) args: ListArgs): Connection {
-    return fromEntity(root, "Track", args);
+  recommendedTracks(
+    @Root() root: Entity,
+    @Args(() => ListArgs) args: ListArgs,
+    @Ctx() { pacer }: Context,
+  ): Paced<Connection> {
+    return pacer.run(() => fromEntity(root, "Track", args));
   }
 
   @FieldResolver(() => ArtistRecommendationConnection, {
     complexity: pageCost(SEARCH_COST),
     description: "Artists for someone who likes this, best first.",
   })
-  relatedArtists(@Root() root: Entity, @Args(() => ListArgs) args: ListArgs): Connection {
-    return fromEntity(root, "Artist", args);
+  relatedArtists(
+    @Root() root: Entity,
+    @Args(() => ListArgs) args: ListArgs,
+    @Ctx() { pacer }: Context,
+  ): Paced<Connection> {
+    return pacer.run(() => fromEntity(root, "Artist", args));
   }
 }
 
@@ -83,8 +92,12 @@ export class SimilarTracksResolver {
     complexity: pageCost(SEARCH_COST),
     description: "Tracks like this one, best first. The same list as its `recommendedTracks`.",
   })
-  similarTracks(@Root() root: Track, @Args(() => ListArgs) args: ListArgs): Connection {
-    return fromEntity(root, "Track", args);
+  similarTracks(
+    @Root() root: Track,
+    @Args(() => ListArgs) args: ListArgs,
+    @Ctx() { pacer }: Context,
+  ): Paced<Connection> {
+    return pacer.run(() => fromEntity(root, "Track", args));
   }
 }
 
@@ -95,8 +108,11 @@ export class SeededListResolver {
     complexity: pageCost(SEEDED_COST),
     description: "Tracks for any mix of weighted seeds, best first.",
   })
-  recommendedTracks(@Args(() => SeededListArgs) args: SeededListArgs, @Ctx() { view }: Context): Connection {
-    return fromSeeds(view, "Track", args);
+  recommendedTracks(
+    @Args(() => SeededListArgs) args: SeededListArgs,
+    @Ctx() { view, pacer }: Context,
+  ): Paced<Connection> {
+    return pacer.run(() => fromSeeds(view, "Track", args));
   }
 
   @Query(() => ArtistRecommendationConnection, {
@@ -104,7 +120,10 @@ export class SeededListResolver {
     complexity: pageCost(SEEDED_COST),
     description: "Artists for any mix of weighted seeds, best first.",
   })
-  relatedArtists(@Args(() => SeededListArgs) args: SeededListArgs, @Ctx() { view }: Context): Connection {
-    return fromSeeds(view, "Artist", args);
+  relatedArtists(
+    @Args(() => SeededListArgs) args: SeededListArgs,
+    @Ctx() { view, pacer }: Context,
+  ): Paced<Connection> {
+    return pacer.run(() => fromSeeds(view, "Artist", args));
   }
 }

@@ -55,15 +55,18 @@ export class WhyResolver {
     @Args(() => SeededListArgs) args: SeededListArgs,
     @Ctx() context: Context,
   ): Promise<RecommendationExplanation> {
-    const { view } = context;
+    const { view, pacer } = context;
     const ref = refOfId(id);
     if (ref?.kind !== "Track" && ref?.kind !== "Artist") {
       throw new HorotoneError("BAD_USER_INPUT", "`item` must be the id of a track or an artist.");
     }
     const request = listRequest(view, ref.kind, seedsOf(view, args.seeds, []), args);
     const target = view.graph.find(ref);
+    const first = pageSize(args);
     const verdict =
-      target === undefined ? undefined : explainRecommendation(view, request, target, pageSize(args));
+      target === undefined
+        ? undefined
+        : await pacer.run(() => explainRecommendation(view, request, target, first));
     const link = await linkFromSeeds(context, request, ref);
     const { outcome = "noData", summary = "It is not in this build." } = verdict ?? {};
     const earlier = outcome === "noData" && link && EARLIER_STAGES[link.outcome];

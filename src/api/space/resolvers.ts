@@ -27,6 +27,7 @@ import { EntityKind } from "../entities/kinds.js";
 import { Entity, entityNode } from "../entities/types.js";
 import { Getter } from "../getter.js";
 import { Link } from "../links/types.js";
+import type { Paced } from "../pacer.js";
 import { ConnectionOf, inRange, PageArgs, pageOf, pageSize, type Page } from "../relay/connection.js";
 
 const MAX_NEIGHBOURHOOD = 500;
@@ -73,6 +74,16 @@ class Neighbourhood {
   links!: Link[];
 }
 
+function nearestPage({ view, entity }: Entity, args: NearestArgs): Page<NeighbourEdge> {
+  const position = entityAfter(view, args.after);
+  const after = position && { distance: position.value, entity: position.entity };
+  const found = neighboursOf(view.graph, entity, { kind: args.kind, limit: pageSize(args) + 1, after });
+  return pageOf(
+    found.map((neighbour) => new NeighbourEdge(view, neighbour)),
+    args,
+  );
+}
+
 function relative(
   { view, entity }: Entity,
   side: "parent" | "child",
@@ -88,14 +99,12 @@ class SpaceResolver {
     complexity: pageCost(SEARCH_COST),
     description: "Its neighbours in exact Poincaré order, without itself and without blocked entities.",
   })
-  nearest(@Root() { view, entity }: Entity, @Args(() => NearestArgs) args: NearestArgs): Page<NeighbourEdge> {
-    const position = entityAfter(view, args.after);
-    const after = position && { distance: position.value, entity: position.entity };
-    const found = neighboursOf(view.graph, entity, { kind: args.kind, limit: pageSize(args) + 1, after });
-    return pageOf(
-      found.map((neighbour) => new NeighbourEdge(view, neighbour)),
-      args,
-    );
+  nearest(
+    @Root() root: Entity,
+    @Args(() => NearestArgs) args: NearestArgs,
+    @Ctx() { pacer }: Context,
+  ): Paced<Page<NeighbourEdge>> {
+    return pacer.run(() => nearestPage(root, args));
   }
 
   @FieldResolver(() => NeighbourEdge, {
@@ -105,9 +114,10 @@ class SpaceResolver {
   })
   closestParent(
     @Root() root: Entity,
+    @Ctx() { pacer }: Context,
     @Arg("kind", () => EntityKind, KIND) kind?: Kind | null,
-  ): NeighbourEdge | null {
-    return relative(root, "parent", kind);
+  ): Paced<NeighbourEdge | null> {
+    return pacer.run(() => relative(root, "parent", kind));
   }
 
   @FieldResolver(() => NeighbourEdge, {
@@ -117,9 +127,10 @@ class SpaceResolver {
   })
   closestChild(
     @Root() root: Entity,
+    @Ctx() { pacer }: Context,
     @Arg("kind", () => EntityKind, KIND) kind?: Kind | null,
-  ): NeighbourEdge | null {
-    return relative(root, "child", kind);
+  ): Paced<NeighbourEdge | null> {
+    return pacer.run(() => relative(root, "child", kind));
   }
 
   @Query(() => Float, { nullable: true, description: "The Poincaré distance between two entities." })
@@ -140,7 +151,7 @@ class SpaceResolver {
     description:
       "An entity with its best links and its nearest neighbours of each kind, or else an overview of the most played.",
   })
-  neighbourhood(
+  async neighbourhood(
     @Arg("around", () => ID, { nullable: true, description: "The entity at the centre." })
     around: string | null | undefined,
     @Arg("first", () => Int, {
@@ -148,14 +159,11 @@ class SpaceResolver {
       description: `How many entities at most, up to ${MAX_NEIGHBOURHOOD}.`,
     })
     first: number,
-    @Ctx() { view }: Context,
-  ): Neighbourhood {
+    @Ctx() { view, pacer }: Context,
+  ): Promise<Neighbourhood> {
     const centre = around == null ? undefined : requireById(view, around, "around");
-    const { entities, links } = neighbourhood(
-      view.graph,
-      centre,
-      inRange("first", first, 1, MAX_NEIGHBOURHOOD),
-    );
+    const size = inRange("first", first, 1, MAX_NEIGHBOURHOOD);
+    const { entities, links } = await pacer.run(() => neighbourhood(view.graph, centre, size));
     return {
       entities: entities.map((entity) => entityNode(view, entity)),
       links: links.map((link) => new Link(view, link)),
