@@ -122,7 +122,9 @@ export class DateReader {
     const clock = CLOCK.exec(text);
     if (clock?.index === 0) return day + clockSeconds(clock);
     const fraction = Number(text.replace(",", "."));
-    return fraction >= 0 && fraction < 1 ? day + Math.round(fraction * DAY_SECONDS) : this.read(text);
+    if (fraction >= 0 && fraction < 1) return day + Math.round(fraction * DAY_SECONDS);
+    const full = this.read(text);
+    return full % DAY_SECONDS === 0 ? day : full;
   }
 
   private readDay(written: string): number {

@@ -41,6 +41,10 @@ describe("a date", () => {
     },
   );
 
+  it("is not replaced by a second column that has no time of day either", () => {
+    expect(new DateReader("log").read("2024-01-31", "2024-03-01")).toBe(Date.UTC(2024, 0, 31) / 1000);
+  });
+
   it("is the same instant in each form that JavaScript writes", () => {
     fc.assert(
       fc.property(fc.integer({ min: 2e8, max: 4e9 }), (seconds) => {

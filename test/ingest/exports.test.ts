@@ -38,7 +38,10 @@ it("names an encoding that it does not know", async () => {
 it.each([
   ["a title of two lines", `Our 12" singles\n"Spins\nof January",,,\n${SPINS}A,Low,Words,2024-01-01\n`],
   ["a wrapped header", 'station,"artist\nname",title,played_at\nA,Low,Words,2024-01-01\n'],
-  ["mixed line ends", `${SPINS}A,Low,Words,2024-01-01 10:00\r\nA,Low,Words,2024-01-01 10:00\n`],
+  [
+    "mixed line ends",
+    ["\r\n", "\r", "\n"].reduce((text, end) => `${text}${end}A,Low,Words,2024-01-01 10:00`, SPINS.trim()),
+  ],
   ["a timestamp that is a time of day", "Station,Date,Timestamp,Artist,Title\nA,2024-01-01,10:00,Low,Words"],
   ["a day that is a weekday", "Station,Day,Time,Artist,Title\nA,Monday,2024-01-01 10:00,Low,Words"],
 ])("loses no row to %s", async (_, spins) => {

@@ -31,11 +31,19 @@ function encodingOf(sample: Buffer): string {
   return match?.name ?? WESTERN;
 }
 
-/** DuckDB reads UTF-8 alone, so text in another encoding is read from a copy. */
-async function asUtf8(bytes: Bytes, encoding: string, workspace: Workspace): Promise<Bytes> {
-  if (/^(?:utf-?8|ascii)$/i.test(encoding)) return bytes;
+async function* withLineFeeds(chunks: AsyncIterable<string>): AsyncGenerator<string> {
+  let afterReturn = false;
+  for await (const chunk of chunks) {
+    yield (afterReturn ? chunk.replace(/^\n/, "") : chunk).replace(/\r\n?/g, "\n");
+    afterReturn = chunk.endsWith("\r");
+  }
+}
+
+/** DuckDB reads UTF-8 alone, and drops the letter after a lone CR in a file of CRLFs. Such text is read from a copy. */
+async function asUtf8(bytes: Bytes, encoding: string, head: string, workspace: Workspace): Promise<Bytes> {
+  if (/^(?:utf-?8|ascii)$/i.test(encoding) && !/\r[^\n]/.test(head)) return bytes;
   const path = workspace.scratchPath();
-  await pipeline(openBytes(bytes), iconv.decodeStream(encoding), createWriteStream(path));
+  await pipeline(openBytes(bytes), iconv.decodeStream(encoding), withLineFeeds, createWriteStream(path));
   return { path, gzipped: false };
 }
 
@@ -73,7 +81,7 @@ export async function* layoutsOf(
     );
   }
   const text = iconv.decode(head, charset);
-  const source = await asUtf8(bytes, charset, workspace);
+  const source = await asUtf8(bytes, charset, text, workspace);
   if (/^\s*(?:\{\s*"|\[\s*[{\]])/.test(text)) yield* jsonLayouts(source, text, workspace);
   else yield* delimitedLayouts(source, text);
 }
