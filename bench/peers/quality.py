@@ -99,7 +99,7 @@ CMF_GRID = {"weighting": ["binary", "log"], "scale": [5, 20, 80], "regularisatio
 BASELINES = {
     "cmf": (cmf, {"rank": [100], **CMF_GRID}),
     "cmf15": (cmf, {"rank": [15], **CMF_GRID}),
-    "ease": (ease, {"weighting": ["binary", "log"], "regularisation": [30, 100, 300, 1000, 3000], "side": [(0, 0)]}),
+    "ease": (ease, {"weighting": ["binary", "log"], "regularisation": [30, 100, 300, 1000, 3000, 10000], "side": [(0, 0)]}),
     "sideEase": (ease, {"weighting": ["binary"], "regularisation": [30, 60, 120], "side": [(2, 0), (2, 1), (4, 1), (3, 2)]}),
     "itemKnn": (item_knn, {"weighting": list(WEIGHTINGS), "neighbours": [500, 4000, None]}),
 }

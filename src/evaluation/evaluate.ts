@@ -88,7 +88,7 @@ export async function evaluate(
   ): ModelResult => {
     const lists = cases.map((held, at) => {
       progress(`Scoring ${model}`, at + 1, cases.length);
-      return topList(recommenders[name]!, graph, kind, held);
+      return topList(recommenders[name]!, graph, kind, held, audience);
     });
     const [all, topArtists, otherArtists] = SLICES.map((slice) =>
       measureLists({ cases, lists, surprise }, slices[slice], random),

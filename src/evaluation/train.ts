@@ -31,19 +31,23 @@ export async function trainModels(
   return { graph, ranker, recommenders: createRecommenders({ entities, links, embedding, ranker }) };
 }
 
-/** The best entities that a history does not have. */
+/**
+ * The best entities that a history does not have. Those with no audience in training are passed over: many are in the
+ * catalogue only because of the hidden plays, so offering them would reward a leak.
+ */
 export function topList(
   recommender: Recommender,
   graph: Graph,
   kind: RankedKind,
   { seeds, known }: Pick<Case, "seeds" | "known">,
+  audience: Float32Array,
 ): number[] {
   const list: number[] = [];
   for (const { entity } of recommender.rank(graph, {
     kind,
     seeds: seeds.map((entity) => ({ entity, weight: 1 })),
   })) {
-    if (!known.has(entity) && list.push(entity) === CUTOFF) break;
+    if (audience[entity] > 0 && !known.has(entity) && list.push(entity) === CUTOFF) break;
   }
   return list;
 }
