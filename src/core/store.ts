@@ -30,6 +30,8 @@ export interface BuildReader {
   readEvidence(buildId: string): Promise<BuildEvidence>;
   /** Format → station and genre → artist candidates, pruned ones included. */
   readCatalogue(buildId: string): Promise<JudgedRows>;
+  /** The plays outside the window of stations and seed artists that have no candidate inside it. */
+  readDormant(buildId: string): Promise<BuildEvidence["outsideWindow"]>;
   /** Null for an entity that has no station. */
   readStations(buildId: string, parents: readonly number[]): Promise<(StationEvidence | null)[]>;
   /** The properties on each link's relationship, or null where the pair has none. */

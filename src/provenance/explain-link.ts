@@ -123,7 +123,7 @@ function sourceFiles({ build, stations, parent }: Pair): LinkExplanation["source
 /** Why any two entities are linked or, if they are not, the first stage that dropped the link. */
 export function explainLink(sources: Sources, parentRef: EntityRef, childRef: EntityRef): LinkExplanation {
   const { graph, build } = sources;
-  const [parent, child] = [endOf(graph, parentRef), endOf(graph, childRef, sources.stations)];
+  const [parent, child] = [endOf(graph, parentRef), endOf(graph, childRef, sources.outside)];
   const pair = { ...sources, parent, child };
   const kind = linkKindBetween(parent.kind, child.kind);
   const isCatalogue = parent.kind === "Format" || parent.kind === "Genre";

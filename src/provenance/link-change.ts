@@ -41,7 +41,9 @@ export interface LinkChange {
 function stateText(state: CandidateState | null): string {
   if (!state) return "not a candidate";
   const { source, score, threshold, counts } = state;
-  const judged = `score ${figure(score, threshold)} against ${figure(threshold, score)}`;
+  const [shown, bar] = [figure(score, threshold), figure(threshold, score)];
+  const judged =
+    shown === bar ? `score ${figure(score)}, tied with the threshold` : `score ${shown} against ${bar}`;
   return counts ? `${countsText(source, counts.hits, counts.exposure)}, ${judged}` : judged;
 }
 

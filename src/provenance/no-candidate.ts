@@ -3,7 +3,7 @@ import type { Finding, Pair } from "./pair.js";
 import { counted, countsText } from "./sentences.js";
 
 /** The parent's plays of the child, or of an artist's tracks, that the window left out. */
-function outsidePlays({ graph, stations, child }: Pair): OutsidePlays | undefined {
+function outsidePlays({ graph, outside, child }: Pair): OutsidePlays | undefined {
   const isChild = (key: string): boolean => {
     const track = graph.find({ kind: "Track", key });
     if (child.kind === "Artist")
@@ -11,12 +11,11 @@ function outsidePlays({ graph, stations, child }: Pair): OutsidePlays | undefine
     return track === undefined ? key === child.key : track === child.entity;
   };
   let found: OutsidePlays | undefined;
-  for (const { outsideWindow: outside } of stations) {
-    outside?.trackKeys.forEach((key, at) => {
+  for (const { trackKeys, plays, lastPlayed } of outside) {
+    trackKeys.forEach((key, at) => {
       if (!isChild(key)) return;
-      const lastPlayed =
-        found && found.lastPlayed > outside.lastPlayed[at] ? found.lastPlayed : outside.lastPlayed[at];
-      found = { plays: (found?.plays ?? 0) + outside.plays[at], lastPlayed };
+      const latest = found && found.lastPlayed > lastPlayed[at] ? found.lastPlayed : lastPlayed[at];
+      found = { plays: (found?.plays ?? 0) + plays[at], lastPlayed: latest };
     });
   }
   return found;

@@ -1,4 +1,5 @@
 import type { BuildRecord, StationEvidence } from "../core/build.js";
+import type { OutsideWindow } from "../core/counts.js";
 import type { Graph } from "../core/graph.js";
 import type { EntityRef } from "../core/kinds.js";
 import type { Rows } from "../core/rows.js";
@@ -11,6 +12,8 @@ export interface Sources {
   build: BuildRecord;
   /** The parent's station and those of entities merged into it. */
   stations: StationEvidence[];
+  /** What they played only outside the window, which a parent with no station may have too. */
+  outside: OutsideWindow[];
   /** Every catalogue link, pruned or not. Needed only where the build prunes. */
   catalogue?: Rows;
 }
@@ -34,16 +37,14 @@ export type Finding = Pick<LinkExplanation, "outcome"> &
   Partial<Pick<LinkExplanation, "evidence" | "outsideWindow">> & { reason: string };
 
 /** A track that the build lacks may still have a name among the plays that the window left out. */
-function unknownLabel({ kind, key }: EntityRef, stations: StationEvidence[]): string {
-  const title = stations
-    .map(({ outsideWindow: left }) => left?.trackNames[left.trackKeys.indexOf(key)])
-    .find(Boolean);
+function unknownLabel({ kind, key }: EntityRef, outside: OutsideWindow[]): string {
+  const title = outside.map(({ trackKeys, trackNames }) => trackNames[trackKeys.indexOf(key)]).find(Boolean);
   return kind === "Track" && title ? `“${title}”` : `${kind} ${JSON.stringify(key)}`;
 }
 
-export function endOf(graph: Graph, ref: EntityRef, stations: StationEvidence[] = []): End {
+export function endOf(graph: Graph, ref: EntityRef, outside: OutsideWindow[] = []): End {
   const entity = graph.find(ref);
-  if (entity === undefined) return { ...ref, entity, members: [], label: unknownLabel(ref, stations) };
+  if (entity === undefined) return { ...ref, entity, members: [], label: unknownLabel(ref, outside) };
   const members = [entity, ...(graph.overlay.absorbed.get(entity) ?? [])].filter(
     (member) => member < graph.builtCount,
   );

@@ -67,6 +67,11 @@ export class Neo4jReader implements BuildReader {
     return readBlob(this.database, `${buildId}/catalogue`);
   }
 
+  async readDormant(buildId: string): Promise<BuildEvidence["outsideWindow"]> {
+    await storedBuild(this.database, buildId);
+    return (await readBlob<EvidenceFrame>(this.database, `${buildId}/evidence`)).outsideWindow;
+  }
+
   async readStations(buildId: string, parents: readonly number[]): Promise<(StationEvidence | null)[]> {
     const chunks = await this.answers<string | null>("read/stations", buildId, { parents });
     return chunks.map((data) => (data === null ? null : fromChunk<StationEvidence>(data)));

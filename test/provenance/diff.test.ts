@@ -36,6 +36,11 @@ it("puts a riser down to its own counts, and what it displaces down to the thres
   );
 });
 
+it("says when a lost link only ties with its threshold", () => {
+  const { changes } = diffBuilds(build(spinning(SPINS)), build(spinning(SPINS.with(5, 30))), new Map());
+  expect(changeSummary(changes[0])).toMatch(/^FM lost Song 6\..*After: .*, tied with the threshold\.$/);
+});
+
 it("blames the prior when only the prior moved a score", () => {
   const counts: CountRow[] = [
     ["FM", "A", "Brief", 6, 3],

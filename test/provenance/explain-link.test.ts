@@ -56,7 +56,12 @@ function explain(
     .members.filter((member) => linkSet.fits.has(member))
     .map((member) => stationOf({ ...data, linkSet }, member));
   const build = { id: "build", settings, window: data.window, report: data.report } as BuildRecord;
-  return explainLink({ graph, build, stations, catalogue: linkSet.catalogue }, parent, parseRef(childText)!);
+  const outside = stations.flatMap(({ outsideWindow }) => outsideWindow ?? []);
+  return explainLink(
+    { graph, build, stations, outside, catalogue: linkSet.catalogue },
+    parent,
+    parseRef(childText)!,
+  );
 }
 
 describe("a counted link", () => {
