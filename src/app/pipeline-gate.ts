@@ -2,7 +2,7 @@ import { totalLinks, type BuildRecord } from "../core/build.js";
 import type { LinkKind } from "../core/kinds.js";
 import type { BuildSettings } from "../core/settings/build.js";
 
-type Measured = Pick<BuildRecord, "linkCounts" | "quality">;
+type Measured = Pick<BuildRecord, "linkCounts" | "quality" | "report">;
 
 /** A catalogue can dwarf the links that come from logs, and hide their loss, so those are also counted alone. */
 const FROM_LOGS: LinkKind[] = ["SPINS_TRACK", "SPINS_ARTIST", "FEATURES_TRACK", "FEATURES_ARTIST"];
@@ -12,6 +12,11 @@ const COMPARABLE_GROWTH = 1.5;
 
 function linksFromLogs({ linkCounts }: Measured): number {
   return FROM_LOGS.reduce((sum, kind) => sum + linkCounts[kind], 0);
+}
+
+/** Validation hides listeners' plays where there are some, and else stations'. The two figures do not compare. */
+function hasListens({ report }: Measured): boolean {
+  return report.files.some(({ input }) => input === "listens");
 }
 
 function fall(what: string, before: number | null, after: number | null, allowed: number): string[] {
@@ -31,9 +36,10 @@ export function gateFailures(
   if (failures.length === 0)
     failures.push(...fall("links from logs", linksFromLogs(active), linksFromLogs(next), maxLinkLoss));
   if (totalLinks(next) > totalLinks(active) * COMPARABLE_GROWTH) return failures;
+  const ndcgBefore = hasListens(active) === hasListens(next) ? active.quality.validationNdcg : null;
   return [
     ...failures,
-    ...fall("validation nDCG", active.quality.validationNdcg, next.quality.validationNdcg, maxQualityLoss),
+    ...fall("validation nDCG", ndcgBefore, next.quality.validationNdcg, maxQualityLoss),
     ...fall(
       "reconstruction MAP",
       active.quality.reconstructionMap,

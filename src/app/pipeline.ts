@@ -15,7 +15,7 @@ import { activeRecord } from "./builds.js";
 import { readCorrections } from "./editorial.js";
 import { gateFailures } from "./pipeline-gate.js";
 import { countEntities, countLinks, measureQuality, newBuildId, Stopwatch } from "./pipeline-record.js";
-import { readWarmStart } from "./pipeline-warm-start.js";
+import { readInheritance } from "./pipeline-warm-start.js";
 
 interface Run {
   /** Activates the build even if the quality gate would hold it back. */
@@ -55,7 +55,7 @@ async function release(store: Store, writer: BuildWriter, draft: Draft, run: Run
   const links = await stopwatch.time("pull", () => writer.pullLinks(id, entities.keys.length));
   const warm =
     baseline && draft.origin === "build"
-      ? await readWarmStart(store, baseline, { entities, registry, settings })
+      ? await readInheritance(store, baseline, { entities, links, registry }, settings)
       : undefined;
   const embedding = await stopwatch.time("train", () =>
     embedGraph({ entities, links, linkSet, warmStart: warm?.points }, settings, progress),
@@ -65,6 +65,7 @@ async function release(store: Store, writer: BuildWriter, draft: Draft, run: Run
   );
 
   const measured = {
+    report: evidence.report,
     linkCounts: countLinks(entities, links),
     quality: await stopwatch.time("measure", () =>
       measureQuality({ entities, links, embedding, ranker }, settings.seed),
@@ -79,7 +80,6 @@ async function release(store: Store, writer: BuildWriter, draft: Draft, run: Run
     basedOn: previous?.id ?? null,
     settings,
     window: evidence.window,
-    report: evidence.report,
     entityCounts: countEntities(entities),
     ...measured,
     stageSeconds: stopwatch.seconds,

@@ -1,6 +1,7 @@
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, it } from "vitest";
+import { encodeId } from "../../src/api/relay/node.js";
 import { packagePath } from "../../src/core/package-path.js";
 import { cliJson, runCli, scratchFolder, spawnCli } from "../support/cli.js";
 import { neo4jEnvironment, openTestStore, runCypher, wipeDatabase } from "../support/neo4j.js";
@@ -111,4 +112,27 @@ it("trains new vectors from the stored links alone, the same for the same seed",
   expect(await vectors()).toEqual(after);
   await horotone("builds", "prune", "--keep-builds", "1");
   expect(await horotone("builds", "list")).toMatchObject([{ active: true }, { id: trained.id }]);
+});
+
+it("keeps those vectors through a rebuild of the same data", async () => {
+  const before = await vectors();
+  await horotone("build", "--spins", packagePath("test/fixtures/reference/spins.csv"));
+  expect(await vectors()).toEqual(before);
+});
+
+it("trains afresh on unrelated data, and explains a station that has only old plays", async () => {
+  const rows = ["K,A,One,2026-01-01", "K,A,One,2026-01-02", "K,B,Two,2026-01-02", "OLD,B,Two,2020-01-02"];
+  writeFileSync(few, ["station,artist,title,played_at", ...rows].join("\n"));
+  const { quality } = await horotone("build", "--spins", few, "--force");
+  expect(quality.medianDepth.Station).toBeGreaterThan(0);
+
+  await server.serving.settle();
+  const [parent, child] = [encodeId("Station", "OLD"), encodeId("Track", "b/two")];
+  const { explainLink } = await server.query(
+    `{ explainLink(parent: "${parent}", child: "${child}") { outcome outsideWindow { plays lastPlayed } } }`,
+  );
+  expect(explainLink).toEqual({
+    outcome: "OUTSIDE_WINDOW",
+    outsideWindow: { plays: 1, lastPlayed: "2020-01-02" },
+  });
 });
