@@ -1,6 +1,7 @@
 import { cached } from "../core/cached.js";
 import { HorotoneError } from "../core/errors.js";
 import { DateReader, DAY_SECONDS, dayText, settleDateOrder, type DateOrder } from "../ingest/dates.js";
+import { cleanText, foldName } from "../ingest/names.js";
 import { readTable, type TableRow } from "../ingest/read-table.js";
 import { readDecimal } from "../ingest/values.js";
 import type { ListenerOutcome } from "./analyse.js";
@@ -25,6 +26,8 @@ const COLUMNS = {
 };
 /** `3`, `Week 3` or `2026-W03`, as opposed to a date. */
 const WEEK_LABEL = /^(?:w(?:eek)? ?)?(\d{1,3}|\d{4}-?W\d\d)(?:\.0+)?$/i;
+/** A spreadsheet's last row, which would pass for one very keen listener. */
+const TOTALS_ROW = /^(?:grand )?totals?:?$/i;
 
 export interface OutcomeOptions {
   variants: readonly Variant[];
@@ -94,7 +97,7 @@ export async function readOutcomes(
         refuse(row, "there is no variant. Add that column, or pass --experiment to work it out");
       return assignVariant(experiment, listener, variants).name;
     }
-    const known = variants.find(({ name }) => name.toLowerCase() === written.toLowerCase());
+    const known = variants.find(({ name }) => foldName(name) === foldName(written));
     const names = variants.map(({ name }) => name).join(" or ");
     return (
       known?.name ??
@@ -105,12 +108,13 @@ export async function readOutcomes(
     );
   };
 
-  const rows = await readTable(path, COLUMNS);
+  const rows = (await readTable(path, COLUMNS)).filter(({ values }) => !TOTALS_ROW.test(values.listener));
+  if (rows.length === 0) throw new HorotoneError("BAD_INPUT_FILE", `${path}, line 2: the file has no rows.`);
   const amounts = amountsOf(rows, refuse);
   const weeks = weeksOf(path, rows, dateOrder, refuse);
   const listeners = new Map<string, ListenerOutcome>();
   rows.forEach((row, at) => {
-    const { listener } = row.values;
+    const listener = cleanText(row.values.listener);
     if (listener === "") refuse(row, "the listener is empty");
     const variant = variantOf(row);
     const outcome = cached(listeners, listener, () => ({ variant, weeks: new Map() }));

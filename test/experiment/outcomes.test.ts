@@ -29,7 +29,15 @@ it.each([
   ]);
 });
 
+it("takes neither a totals row nor another spacing of a key for a listener", async () => {
+  const file = fileWith("listener,variant,minutes\na 1,cmf,1\na\u00a01,cmf,2\nTotal,,3\n");
+  expect(await readOutcomes(file, { variants, experiment: "spring" })).toEqual([
+    { variant: "cmf", weeks: new Map([["", 3]]) },
+  ]);
+});
+
 it.each([
+  ["", /outcomes.csv, line 2: the file has no rows/],
   ["a,default,1\na,cmf,2", /line 3: listener a is in cmf here, but in default above/],
   ["a,treatment,1", /line 2: the variant is "treatment".*--variants/],
   ["a,,1", /line 2: there is no variant.*--experiment/],
