@@ -9,6 +9,7 @@ import { serverStatus, stopServer } from "../../src/store/managed/server.js";
 import { openStore, type Store } from "../../src/store/open-store.js";
 import { commandLine } from "../../src/store/processes.js";
 import { cliJson, runCli, scratchFolder } from "../support/cli.js";
+import { SHORT_LIVED_JAVA } from "../support/neo4j-setup.js";
 import { neo4jEnvironment } from "../support/neo4j.js";
 import { syntheticEvidence, writeBuild } from "./synthetic-build.js";
 
@@ -17,7 +18,11 @@ const hasPrlimit = spawnSync("prlimit", ["--version"]).status === 0;
 // These steps follow one server through its life, so they run in order.
 describe("the managed server", () => {
   const home = mkdtempSync(join(tmpdir(), "horotone tëst "));
-  const env = { HOROTONE_HOME: home, HOROTONE_DATABASE_MEMORY_MB: "1024" };
+  const env = {
+    HOROTONE_HOME: home,
+    HOROTONE_DATABASE_MEMORY_MB: "1024",
+    HOROTONE_JAVA_OPTIONS: SHORT_LIVED_JAVA,
+  };
   const evidence = syntheticEvidence(1);
   let store: Store;
   let uri: string;

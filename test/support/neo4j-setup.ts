@@ -12,6 +12,9 @@ declare module "vitest" {
   }
 }
 
+/** A test's server ends before Java's optimising compiler has earned back the processor time that it takes. */
+export const SHORT_LIVED_JAVA = "-XX:TieredStopAtLevel=1";
+
 /**
  * Starts one real Neo4j for the run, in a home of its own. NEO4J_URI is never read, because tests wipe the database.
  * With HOROTONE_TEST_DATABASE_HOME, that home's server is used, wiped and left running for the next run.
@@ -19,7 +22,7 @@ declare module "vitest" {
 export default async function setup(project: TestProject): Promise<() => Promise<void>> {
   const kept = process.env.HOROTONE_TEST_DATABASE_HOME || undefined;
   const home = kept ?? (await mkdtemp(join(tmpdir(), "horotone-test-")));
-  const settings = managedSettings.parse({ databaseMemoryMb: 1536 });
+  const settings = managedSettings.parse({ databaseMemoryMb: 1536, javaOptions: [SHORT_LIVED_JAVA] });
   project.provide("neo4j", await startServer({ ...settings, home }, () => {}));
   return async () => {
     if (kept !== undefined) return;

@@ -96,6 +96,7 @@ export async function launch(
       `-Xms${halfMemoryMb}m`,
       `-Xmx${halfMemoryMb}m`,
       ...JAVA_OPTIONS,
+      ...settings.javaOptions,
       "-cp",
       join(jars, "*"),
     ];
