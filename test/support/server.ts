@@ -37,18 +37,25 @@ export function buildSample(store: Store, settings: Partial<BuildSettings> = {})
   });
 }
 
-/** Leaves the sample as the only build, with no editorial rules. One left by an earlier test file is kept. */
+/** Leaves the sample as the only build, with no editorial rules. One left by an earlier test file is used again. */
 export async function ensureSample(store: Store): Promise<void> {
-  const [builds, { activeBuildId }] = await Promise.all([store.listBuilds(), store.state()]);
-  const [first] = builds;
-  const untouched = builds.length === 1 && first.sample && first.id === activeBuildId;
-  if (untouched && isDeepStrictEqual(buildSettings.parse(first.settings), buildSettings.parse({}))) {
-    await runCypher("MATCH (edit:HorotoneRule|HorotoneAudit) DELETE edit");
-    await runCypher("MATCH (state:HorotoneState) SET state.editorialRevision = 0");
-  } else {
+  const builds = await store.listBuilds();
+  const oldest = builds.at(-1);
+  const isReusable =
+    oldest?.basedOn === null &&
+    builds.every(({ sample }) => sample) &&
+    isDeepStrictEqual(buildSettings.parse(oldest.settings), buildSettings.parse({}));
+  if (!isReusable) {
     await wipeDatabase();
     await buildSample(store);
+    return;
   }
+  if ((await store.state()).activeBuildId !== oldest.id) await store.activate(oldest.id);
+  await runCypher("MATCH (edit:HorotoneRule|HorotoneAudit) DELETE edit");
+  await runCypher(
+    "MATCH (state:HorotoneState) SET state.editorialRevision = 0, state.previousBuildId = null",
+  );
+  if (builds.length > 1) await store.withBuildLock((writer) => writer.prune(0));
 }
 
 /** A client of the server at `url`. */
