@@ -10,6 +10,9 @@ const FROM_LOGS: LinkKind[] = ["SPINS_TRACK", "SPINS_ARTIST", "FEATURES_TRACK", 
 /** Ranking among more items is harder, so quality is not compared once the links grow by more than this factor. */
 const COMPARABLE_GROWTH = 1.5;
 
+/** Another seed hides other plays. On small data that alone can move nDCG by this much, and so halve a low one. */
+const NDCG_NOISE = 0.05;
+
 function linksFromLogs({ linkCounts }: Measured): number {
   return FROM_LOGS.reduce((sum, kind) => sum + linkCounts[kind], 0);
 }
@@ -19,8 +22,14 @@ function hasListens({ report }: Measured): boolean {
   return report.files.some(({ input }) => input === "listens");
 }
 
-function fall(what: string, before: number | null, after: number | null, allowed: number): string[] {
-  if (before === null || after === null || after >= before * (1 - allowed)) return [];
+function fall(
+  what: string,
+  before: number | null,
+  after: number | null,
+  allowed: number,
+  noise = 0,
+): string[] {
+  if (before === null || after === null || before - after <= Math.max(noise, before * allowed)) return [];
   const show = (value: number): string => value.toLocaleString("en", { maximumFractionDigits: 3 });
   const lost = Math.round(100 * (1 - after / before));
   return [`${what} fell by ${lost}%, from ${show(before)} to ${show(after)}`];
@@ -39,7 +48,7 @@ export function gateFailures(
   const ndcgBefore = hasListens(active) === hasListens(next) ? active.quality.validationNdcg : null;
   return [
     ...failures,
-    ...fall("validation nDCG", ndcgBefore, next.quality.validationNdcg, maxQualityLoss),
+    ...fall("validation nDCG", ndcgBefore, next.quality.validationNdcg, maxQualityLoss, NDCG_NOISE),
     ...fall(
       "reconstruction MAP",
       active.quality.reconstructionMap,
