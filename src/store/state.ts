@@ -30,6 +30,7 @@ export async function preparedState(database: Database): Promise<StoredState> {
   const state = await readState(database);
   const missing = SCHEMA.filter((name) => !state.schema.includes(name));
   if (missing.length === 0) return state;
+  await database.write("write/name-labels");
   await database.transaction(async (run) => {
     for (const name of missing) await run(name);
   });

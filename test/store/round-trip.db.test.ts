@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import type { Snapshot } from "../../src/core/build.js";
 import { kindRange } from "../../src/core/entities.js";
-import { LINK_KIND_NAMES } from "../../src/core/kinds.js";
+import { KINDS, LINK_KIND_NAMES } from "../../src/core/kinds.js";
 import { rowOf } from "../../src/core/rows.js";
 import { keptLinks } from "../../src/links/kept-links.js";
 import { readBlob, writeBlob } from "../../src/store/chunks.js";
@@ -35,6 +35,7 @@ describe("reading a build back", () => {
   it("gives the snapshot and the evidence that were written", async () => {
     expect(await store.readSnapshot("one")).toEqual(written);
     expect(await store.readEvidence("one")).toEqual(evidence);
+    expect([...(await store.readDormant("one")).keys()]).toEqual(["Station:off-air"]);
     expect(await store.readCatalogue("one")).toEqual(linkSet.catalogue);
     expect((await store.listBuilds()).map(({ id }) => id)).toEqual(["one", "older"]);
   });
@@ -93,6 +94,13 @@ describe("the analysts' view", () => {
     expect(rows.map(({ type }) => type).sort()).toEqual([...LINK_KIND_NAMES, "PERFORMED_BY"].sort());
     const total = rows.reduce((sum, { links }) => sum + links, 0);
     expect(total).toBe(written.links.items.length + entities.performers.items.length);
+  });
+
+  it("lists a node's public label first", async () => {
+    const rows = await runCypher(
+      "MATCH (n:Format|Station|Genre|Artist|Track) RETURN DISTINCT labels(n)[0] AS kind",
+    );
+    expect(new Set(rows.map(({ kind }) => kind))).toEqual(new Set(KINDS));
   });
 
   it("puts key, name and vector on the nodes", async () => {
