@@ -1,8 +1,5 @@
 import type { BuildRecord } from "../core/build.js";
-
-export function thousands(value: number): string {
-  return value.toLocaleString("en");
-}
+import { countText } from "../ingest/report-text.js";
 
 function listed(values: Record<string, number>, show: (value: number) => string): string {
   const present = Object.entries(values).filter(([, value]) => value > 0);
@@ -16,8 +13,8 @@ export function buildText(build: BuildRecord): string {
   return [
     `Build ${build.id}${build.sample ? " (the bundled sample; its plays are simulated)" : ""}`,
     `  window    ${window ? `${window.from} to ${window.to}` : "none: the inputs have no dates"}`,
-    `  entities  ${listed(build.entityCounts, thousands)}`,
-    `  links     ${listed(build.linkCounts, thousands)}`,
+    `  entities  ${listed(build.entityCounts, countText)}`,
+    `  links     ${listed(build.linkCounts, countText)}`,
     `  depth     ${listed(quality.medianDepth, (depth) => depth.toFixed(2))} (medians)`,
     `  quality   reconstruction MAP ${quality.reconstructionMap.toFixed(3)}${ndcg}`,
     `  seconds   ${listed(build.stageSeconds, (seconds) => seconds.toFixed(1))}`,

@@ -1,9 +1,9 @@
 import { areaY, dot, lineY, rectY, ruleX, ruleY, text } from "@observablehq/plot";
+import { countText } from "../ingest/report-text.js";
 import { reportPage, type Block } from "../report/page.js";
 import type { Band, Comparison, ExperimentResult } from "./analyse.js";
 
 const amount = (value: number): string => value.toLocaleString("en", { maximumSignificantDigits: 4 });
-const count = (value: number): string => value.toLocaleString("en");
 const percent = (value: number): string =>
   value.toLocaleString("en", { style: "percent", minimumFractionDigits: 1, signDisplay: "exceptZero" });
 
@@ -18,11 +18,11 @@ export function findings({
   shuffles,
   split,
 }: ExperimentResult): string[] {
-  const counted = `${count(treatment.listeners)} listeners had ${treatment.name} and ${count(control.listeners)} had ${control.name}`;
+  const counted = `${countText(treatment.listeners)} listeners had ${treatment.name} and ${countText(control.listeners)} had ${control.name}`;
   const intended = `${Math.round(100 * treatment.expectedShare)}/${Math.round(100 * control.expectedShare)}`;
   return [
     `Lift of ${treatment.name} over ${control.name}, with its 95% band: ${bandText(lift, percent)}.`,
-    `Permutation test, ${count(shuffles)} shuffles, two-sided: p = ${pValue.toPrecision(2)}.`,
+    `Permutation test, ${countText(shuffles)} shuffles, two-sided: p = ${pValue.toPrecision(2)}.`,
     split.skewed
       ? `SKEWED SPLIT: ${counted}, too far from ${intended} for chance (p = ${split.pValue.toPrecision(2)}). Find the cause before trusting the lift.`
       : `${counted}, in line with ${intended} (p = ${split.pValue.toPrecision(2)}).`,

@@ -1,13 +1,10 @@
 import { Outcome, type Links, type LinkSet } from "../core/links.js";
-import { judgedTables } from "./prune.js";
+import { countOutcome, judgedTables } from "./prune.js";
 
 /** The links that passed their threshold and survived pruning: a row per parent, best first. */
 export function keptLinks(linkSet: LinkSet): Links {
   const tables = judgedTables(linkSet);
-  let size = 0;
-  for (const { outcomes } of tables) {
-    for (let at = 0; at < outcomes.length; at++) if (outcomes[at] === Outcome.linked) size++;
-  }
+  const size = countOutcome(linkSet, Outcome.linked);
   const offsets = new Uint32Array(linkSet.candidates.offsets.length);
   const links = { offsets, items: new Uint32Array(size), scores: new Float64Array(size) };
   for (let parent = 0, filled = 0; parent + 1 < offsets.length; parent++) {

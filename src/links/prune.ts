@@ -4,6 +4,15 @@ export function judgedTables({ candidates, artistSums, catalogue }: LinkSet): Ju
   return [candidates, artistSums, catalogue];
 }
 
+/** How many candidates of all six kinds had this `Outcome`. */
+export function countOutcome(linkSet: LinkSet, outcome: number): number {
+  let count = 0;
+  for (const { outcomes } of judgedTables(linkSet)) {
+    for (let at = 0; at < outcomes.length; at++) if (outcomes[at] === outcome) count++;
+  }
+  return count;
+}
+
 /** Visits the candidates that passed their threshold, whether they were then pruned or not. */
 function forEachPassed(
   linkSet: LinkSet,

@@ -1,7 +1,7 @@
 import { HorotoneError } from "../core/errors.js";
 import { Outcome, type LinkSet } from "../core/links.js";
 import type { LinkSettings } from "../core/settings/links.js";
-import { judgedTables, linkCounts } from "./prune.js";
+import { countOutcome, linkCounts } from "./prune.js";
 
 function whyNoLinks(linkSet: LinkSet, settings: LinkSettings, hasListeners: boolean): string | undefined {
   const { candidates, artistSums, catalogue } = linkSet;
@@ -38,12 +38,7 @@ export function requireLinks(linkSet: LinkSet, settings: LinkSettings, hasListen
 
 /** What pruning took, for the build's report. Undefined if it took nothing. */
 export function pruningNote(linkSet: LinkSet, { minLinks }: LinkSettings): string | undefined {
-  const [linked, pruned] = [Outcome.linked, Outcome.pruned].map((wanted) =>
-    judgedTables(linkSet).reduce(
-      (sum, { outcomes }) => sum + outcomes.filter((outcome) => outcome === wanted).length,
-      0,
-    ),
-  );
+  const [linked, pruned] = [Outcome.linked, Outcome.pruned].map((outcome) => countOutcome(linkSet, outcome));
   if (pruned === 0) return undefined;
   const { outcomes } = linkSet.candidates;
   const emptied = outcomes.includes(Outcome.pruned) && !outcomes.includes(Outcome.linked);

@@ -40,10 +40,6 @@ export function fromChunk<Value>(data: string): Value {
   return decode(Buffer.from(data, "base64")) as Value;
 }
 
-export function deletedWhileRead(): HorotoneError {
-  return new HorotoneError("UNKNOWN_BUILD", "The build was deleted while it was being read.");
-}
-
 function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Buffer {
   return Buffer.from(buffer, byteOffset, byteLength);
 }
@@ -82,7 +78,8 @@ export async function writeBlob(write: Run, name: string, value: object): Promis
 
 export async function readChunks(database: Database, ids: string[]): Promise<string[]> {
   const rows = await database.read<Pick<Chunk, "data">>("read/chunks", { ids });
-  if (rows.length < ids.length) throw deletedWhileRead();
+  if (rows.length < ids.length)
+    throw new HorotoneError("UNKNOWN_BUILD", "The build was deleted while it was being read.");
   return rows.map(({ data }) => data);
 }
 

@@ -3,7 +3,8 @@ import { kindOf, kindRange } from "../core/entities.js";
 import { LINK_KINDS, type LinkKind } from "../core/kinds.js";
 import { Outcome, type JudgedRows, type LinkSet, type StationFit } from "../core/links.js";
 import { rowOf } from "../core/rows.js";
-import { modelOf } from "../links/models.js";
+import { modelOf, priorOf } from "../links/models.js";
+import { countOutcome } from "../links/prune.js";
 
 /** All of one parent's links of one kind, as parallel lists for a statement of cypher/write/links. */
 export interface LinkRow extends Partial<StationFit> {
@@ -45,7 +46,7 @@ function posteriors(
   at: number[],
 ): { alphas: number[]; betas: number[] } {
   const model = modelOf(fit.source);
-  const prior = { alpha: fit.priorAlpha, beta: fit.priorBeta };
+  const prior = priorOf(fit);
   const beliefs = at.map((position) =>
     model.posterior(prior, candidates.hits[position], candidates.exposure[position]),
   );
@@ -124,12 +125,8 @@ export function* linkRows(evidence: BuildEvidence, { kind, rowFor }: LinkStateme
   }
 }
 
-export function countLinked({ catalogue, candidates, artistSums }: LinkSet): number {
-  let count = 0;
-  for (const { outcomes } of [catalogue, candidates, artistSums]) {
-    for (let at = 0; at < outcomes.length; at++) if (isLinked(outcomes[at])) count++;
-  }
-  return count;
+export function countLinked(linkSet: LinkSet): number {
+  return countOutcome(linkSet, Outcome.linked);
 }
 
 /** One station's candidates that got no link, for cypher/write/rejected.cypher. */

@@ -2,11 +2,11 @@ import { Option, type Command } from "commander";
 import type { ListedBuild } from "../../app/builds.js";
 import { totalLinks } from "../../core/build.js";
 import { releaseSettings } from "../../core/settings/build.js";
-import { reportText } from "../../ingest/report-text.js";
+import { countText, reportText } from "../../ingest/report-text.js";
 import type { BuildDiff } from "../../provenance/diff.js";
 import { changeSummary } from "../../provenance/link-change.js";
 import { action } from "../action.js";
-import { buildText, thousands } from "../build-text.js";
+import { buildText } from "../build-text.js";
 import { wholeNumber, withSettings } from "../options.js";
 import { tableText } from "../table-text.js";
 
@@ -22,7 +22,7 @@ function listText(listed: ListedBuild[]): string {
       build.active ? "active" : build.gateFailures.length > 0 ? "held back" : "",
       build.sample ? `${build.origin} (sample)` : build.origin,
       build.window ? `${build.window.from} to ${build.window.to}` : "",
-      thousands(totalLinks(build)),
+      countText(totalLinks(build)),
     ]),
   );
 }
@@ -48,9 +48,9 @@ function diffText({ kept, gained, lost, byCause, byKind, changes }: BuildDiff): 
       [title, "Gained", "Lost"],
       rows
         .filter(([, row]) => row.gained + row.lost > 0)
-        .map(([name, row]) => [name, thousands(row.gained), thousands(row.lost)]),
+        .map(([name, row]) => [name, countText(row.gained), countText(row.lost)]),
     );
-  const headline = `${thousands(kept)} links kept, ${thousands(gained)} gained, ${thousands(lost)} lost.`;
+  const headline = `${countText(kept)} links kept, ${countText(gained)} gained, ${countText(lost)} lost.`;
   if (gained + lost === 0) return headline;
   const unshown = gained + lost - changes.length;
   return [
@@ -64,7 +64,7 @@ function diffText({ kept, gained, lost, byCause, byKind, changes }: BuildDiff): 
       byKind.map((row) => [row.kind, row]),
     ),
     ...changes.map(changeSummary),
-    ...(unshown > 0 ? [`And ${thousands(unshown)} more: raise --limit, or use --json.`] : []),
+    ...(unshown > 0 ? [`And ${countText(unshown)} more: raise --limit, or use --json.`] : []),
   ].join("\n");
 }
 
