@@ -26,7 +26,11 @@ export async function namedBuild(store: BuildReader, name: string): Promise<List
     builds.length > 0
       ? `The stored builds are ${builds.map(({ id }) => id).join(", ")}.`
       : "Run `horotone build` first.";
-  throw new HorotoneError("UNKNOWN_BUILD", `There is no build ${JSON.stringify(name)}. ${known}`);
+  const isPruned = name === "previous" && wanted;
+  const problem = isPruned
+    ? `The previous build, ${wanted}, has been pruned.`
+    : `There is no build ${JSON.stringify(name)}.`;
+  throw new HorotoneError("UNKNOWN_BUILD", `${problem} ${known}`);
 }
 
 export async function compareBuilds(

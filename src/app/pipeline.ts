@@ -10,6 +10,7 @@ import { ingest } from "../ingest/ingest.js";
 import { estimateLinks } from "../links/estimate-links.js";
 import { pruningNote } from "../links/require-links.js";
 import { fitRanker } from "../ranking/fit-ranker.js";
+import { refuseLongNames } from "../store/name-limit.js";
 import type { Store } from "../store/open-store.js";
 import { activeRecord } from "./builds.js";
 import { readCorrections } from "./editorial.js";
@@ -118,6 +119,7 @@ async function draftFromLogs(store: Store, request: BuildRequest): Promise<Draft
   const now = new Date();
   const counts = await stopwatch.time("ingest", () => readInputs(store, request, now));
   request.onIngested(counts);
+  refuseLongNames(counts.entities);
   const linkSet = await stopwatch.time("links", () => estimateLinks(counts, settings, progress));
   const pruning = pruningNote(linkSet, settings);
   if (pruning) counts.report.notes.push(pruning);

@@ -41,6 +41,10 @@ it("leaves the active build alone when an input is bad, and on a dry run", async
   writeFileSync(bad, "seed_artist,artist,title,starts,completions\nA,B,One,5,3\nA,C,Two,5,9\n");
   const { code, stderr } = await runCli(["build", "--artist-stations", bad], neo4jEnvironment());
   expect([code, stderr]).toEqual([1, expect.stringMatching(/bad\.csv, line 3.*completions/)]);
+  writeFileSync(bad, `station,artist,title,spins,days\nK,${"x".repeat(9000)},One,1,1\n`);
+  expect((await runCli(["build", "--spins", bad], neo4jEnvironment())).stderr).toContain(
+    "more than 2000 characters",
+  );
   expect((await horotone("build", "--spins", few, "--dry-run")).totals.read).toBe(19);
   expect(await activeId()).toBe(first.id);
 });
