@@ -1,17 +1,23 @@
 import { randomUUID } from "node:crypto";
 import { cached } from "../core/cached.js";
 import { Graph } from "../core/graph.js";
-import { isStanding, ruleStatus, type Rule, type RuleType } from "../core/rules.js";
+import { isStanding, ruleStatus, type Rule, type RuleAction, type RuleType } from "../core/rules.js";
 import { applyRules, type RuleBase } from "./apply-rules.js";
 import { Drafter } from "./draft.js";
 import type { Comparison } from "./effect.js";
 import { addProvisional } from "./provisional.js";
-import { Refusal, type RuleRequest } from "./request.js";
+import { Refusal, type ActionRequest, type RuleRequest } from "./request.js";
 import { requestOfRow, rowOfRule } from "./rules-csv.js";
 import { recordOtherKeys, targetsIn } from "./targets.js";
 
-/** Of these, only the newest rule for an entity has any effect. */
-const SUPERSEDING: RuleType[] = ["rename", "genre", "performers"];
+/** Of these, only the newest rule in a slot has any effect. */
+const SUPERSEDING: RuleType[] = ["rename", "genre", "performers", "pin"];
+
+/** Rules in one slot are of one type, about one entity and, if they have one, for one seed. */
+function slotOf(action: RuleAction | ActionRequest): string {
+  const key = "entity" in action ? action.entity.key : action.key;
+  return JSON.stringify([action.type, key, "seed" in action ? action.seed?.key : null]);
+}
 
 function checkPeriod({ startsAt, expiresAt }: RuleRequest, now: number): void {
   if (expiresAt === undefined) return;
@@ -34,7 +40,7 @@ export class RuleBook {
   /** A copy of `present` that also gains the entities that drafts add, so that a later row of a file can name them. */
   private readonly graph: Graph;
   private readonly drafter: Drafter;
-  /** Standing rules and drafts, by their type and the key of their entity. */
+  /** Standing rules and drafts, by slot. */
   private readonly standing = new Map<string, Rule[]>();
 
   constructor(
@@ -95,13 +101,12 @@ export class RuleBook {
   }
 
   private remember(rule: Rule): void {
-    cached(this.standing, `${rule.action.type} ${rule.action.entity.key}`, () => []).push(rule);
+    cached(this.standing, slotOf(rule.action), () => []).push(rule);
   }
 
   private repeatOf(request: RuleRequest): Rule | undefined {
     const { action } = request;
-    const rules =
-      this.standing.get(`${action.type} ${action.type === "add" ? action.key : action.entity.key}`) ?? [];
+    const rules = this.standing.get(slotOf(action)) ?? [];
     const wanted = JSON.stringify(request);
     return rules
       .slice(SUPERSEDING.includes(action.type) ? -1 : 0)

@@ -351,3 +351,13 @@ it("keeps the graph consistent under any sequence of rules and undos", () => {
   );
   fc.assert(property, { seed: 1, numRuns: 200 });
 });
+
+it("moves a pin back to an earlier place, and takes a repeat for the same seed as a retry", () => {
+  const editor = editing();
+  const pin = (position: number, seed?: "Artist:bob"): void =>
+    void editor.add({ type: "pin", entity: ref("Track:ann/one"), position, seed: seed && ref(seed) });
+  for (const position of [1, 3, 1]) pin(position);
+  pin(2, "Artist:bob");
+  pin(1);
+  expect(editor.on().graph.overlay.pins.map(({ position }) => position)).toEqual([1, 3, 1, 2]);
+});
