@@ -40,7 +40,7 @@ export async function compareBuilds(
 ): Promise<BuildDiff> {
   const [before, after] = await Promise.all(
     [from, to].map(async ({ id, settings }) => {
-      const { entities, linkSet } = await store.readEvidence(id);
+      const { entities, linkSet } = await store.readLinkEvidence(id);
       return { entities, linkSet, settings };
     }),
   );

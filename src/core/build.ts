@@ -52,6 +52,9 @@ export interface BuildEvidence extends Pick<
   linkSet: LinkSet;
 }
 
+/** The same without the listeners, who take longer to read than all the rest. */
+export type LinkEvidence = Omit<BuildEvidence, "listeners">;
+
 /** What a server holds in memory of one build. */
 export interface Snapshot {
   build: BuildRecord;

@@ -11,7 +11,7 @@ const CONVERGED: f32 = 1e-20;
 function dot(a: usize, b: usize): f32 {
   let low = f32x4.splat(0);
   let high = low;
-  for (let at: usize = 0; at < <usize>width << 2; at += 32) {
+  for (let at: usize = 0; at < (<usize>width) << 2; at += 32) {
     low = f32x4.add(low, f32x4.mul(v128.load(a + at), v128.load(b + at)));
     high = f32x4.add(high, f32x4.mul(v128.load(a + at, 16), v128.load(b + at, 16)));
   }
@@ -22,14 +22,17 @@ function dot(a: usize, b: usize): f32 {
 function blend(to: usize, keep: f32, from: usize, scale: f32): void {
   const keeps = f32x4.splat(keep);
   const scales = f32x4.splat(scale);
-  for (let at: usize = 0; at < <usize>width << 2; at += 16) {
-    v128.store(to + at, f32x4.add(f32x4.mul(keeps, v128.load(to + at)), f32x4.mul(scales, v128.load(from + at))));
+  for (let at: usize = 0; at < (<usize>width) << 2; at += 16) {
+    v128.store(
+      to + at,
+      f32x4.add(f32x4.mul(keeps, v128.load(to + at)), f32x4.mul(scales, v128.load(from + at))),
+    );
   }
 }
 
 /** to += the sum of four consecutive vectors, weighted by the four floats at `scales`. Only the first `bytes` change. */
 function addFour(to: usize, from: usize, scales: usize, scaleStride: usize, bytes: usize): void {
-  const stride = <usize>width << 2;
+  const stride = (<usize>width) << 2;
   const a = v128.load32_splat(scales);
   const b = v128.load32_splat(scales + scaleStride);
   const c = v128.load32_splat(scales + 2 * scaleStride);
@@ -46,7 +49,7 @@ function addFour(to: usize, from: usize, scales: usize, scaleStride: usize, byte
 
 /** gram = YᵀY + λI, for `count` vectors. The table is padded with zero vectors to a multiple of 4. */
 export function gramian(gram: usize, table: usize, count: u32, regularisation: f32): void {
-  const stride = <usize>width << 2;
+  const stride = (<usize>width) << 2;
   memory.fill(gram, 0, stride * width);
   for (let row: u32 = 0; row < count; row += 4) {
     const vectors = table + row * stride;
@@ -65,11 +68,20 @@ export function gramian(gram: usize, table: usize, count: u32, regularisation: f
 
 /** out = A x − pull × b, where A = gram + Σ (|c| − 1) y yᵀ and b = Σ c y over the entries from `start` to `end`. */
 function apply(
-  out: usize, x: usize, pull: f32, gram: usize, table: usize, columns: usize, confidences: usize, start: u32, end: u32,
+  out: usize,
+  x: usize,
+  pull: f32,
+  gram: usize,
+  table: usize,
+  columns: usize,
+  confidences: usize,
+  start: u32,
+  end: u32,
 ): void {
-  const stride = <usize>width << 2;
+  const stride = (<usize>width) << 2;
   memory.fill(out, 0, stride);
-  for (let axis: usize = 0; axis < <usize>width; axis += 4) addFour(out, gram + axis * stride, x + (axis << 2), 4, stride);
+  for (let axis: usize = 0; axis < <usize>width; axis += 4)
+    addFour(out, gram + axis * stride, x + (axis << 2), 4, stride);
   for (let entry = start; entry < end; entry++) {
     const y = table + load<u32>(columns + (entry << 2)) * stride;
     const confidence = load<f32>(confidences + (entry << 2));
@@ -79,9 +91,17 @@ function apply(
 
 /** Improves the vector of each of `count` sparse rows against the fixed `table`. `scratch` holds three vectors. */
 export function solveRows(
-  vectors: usize, count: u32, offsets: usize, columns: usize, confidences: usize, table: usize, gram: usize, scratch: usize, steps: u32,
+  vectors: usize,
+  count: u32,
+  offsets: usize,
+  columns: usize,
+  confidences: usize,
+  table: usize,
+  gram: usize,
+  scratch: usize,
+  steps: u32,
 ): void {
-  const stride = <usize>width << 2;
+  const stride = (<usize>width) << 2;
   const residual = scratch;
   const direction = scratch + stride;
   const image = scratch + 2 * stride;
@@ -109,7 +129,7 @@ export function solveRows(
 export function cosines(out: usize, x: usize, table: usize, count: u32): void {
   const squaredLength = dot(x, x);
   for (let row: u32 = 0; row < count; row++) {
-    const y = table + row * (<usize>width << 2);
+    const y = table + row * ((<usize>width) << 2);
     const lengths = sqrt(squaredLength) * sqrt(dot(y, y));
     store<f32>(out + (row << 2), lengths > 0 ? dot(x, y) / lengths : 0);
   }

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { cached } from "../core/cached.js";
 import { kindOf, type Entities, type Registry } from "../core/entities.js";
 import { LINK_KIND_NAMES, linkKindBetween, refText, type LinkKind } from "../core/kinds.js";
@@ -64,7 +65,11 @@ function tally(
 }
 
 /** Every link that one build has and the other lacks, with its cause. `registry` matches keys that have changed. */
-export function diffBuilds(fromBuild: ComparedBuild, toBuild: ComparedBuild, registry: Registry): BuildDiff {
+export async function diffBuilds(
+  fromBuild: ComparedBuild,
+  toBuild: ComparedBuild,
+  registry: Registry,
+): Promise<BuildDiff> {
   const known = new Map<string, number>();
   const identities = [fromBuild, toBuild].map(({ entities }) => identify(entities, registry, known));
   const from = new DiffSide(fromBuild, identities[0], known.size);
@@ -74,6 +79,9 @@ export function diffBuilds(fromBuild: ComparedBuild, toBuild: ComparedBuild, reg
   let kept = 0;
   for (let identity = 0; identity < known.size; identity++) {
     const [oldLinks, newLinks] = [from.linksFrom(identity), to.linksFrom(identity)];
+    if (oldLinks.size + newLinks.size === 0) continue;
+    // A server goes on answering while it compares large builds.
+    await nextTurn();
     const causeOf = attribution(from, to);
     const record = (change: LinkChange["change"], before?: Located, after?: Located): void => {
       const [side, link] = change === "gained" ? [to, after!] : [from, before!];

@@ -1,4 +1,4 @@
-import type { BuildEvidence, BuildRecord, Snapshot, StationEvidence } from "../core/build.js";
+import type { BuildEvidence, BuildRecord, LinkEvidence, Snapshot, StationEvidence } from "../core/build.js";
 import type { Listeners } from "../core/counts.js";
 import type { Embedding } from "../core/embedding.js";
 import type { Entities, Registry } from "../core/entities.js";
@@ -55,11 +55,15 @@ export class Neo4jReader implements BuildReader {
   }
 
   async readEvidence(buildId: string): Promise<BuildEvidence> {
-    const build = await storedBuild(this.database, buildId);
+    const evidence = await this.readLinkEvidence(buildId);
+    return { ...evidence, listeners: await this.allListeners(await storedBuild(this.database, buildId)) };
+  }
+
+  async readLinkEvidence(buildId: string): Promise<LinkEvidence> {
+    await storedBuild(this.database, buildId);
     const entities = await readBlob<Entities>(this.database, `${buildId}/entities`);
     const frame = await readBlob<EvidenceFrame>(this.database, `${buildId}/evidence`);
-    const evidence = await joinStations(frame, entities, this.allStations(buildId, frame));
-    return { ...evidence, listeners: await this.allListeners(build) };
+    return joinStations(frame, entities, this.allStations(buildId, frame));
   }
 
   async readCatalogue(buildId: string): Promise<JudgedRows> {

@@ -1,4 +1,4 @@
-import type { BuildEvidence, StationEvidence } from "../core/build.js";
+import type { BuildEvidence, LinkEvidence, StationEvidence } from "../core/build.js";
 import { kindOf, type Entities } from "../core/entities.js";
 import { refText, type RefText } from "../core/kinds.js";
 import type { LinkSet } from "../core/links.js";
@@ -86,7 +86,7 @@ export async function joinStations(
   { weeklyEntries, ...frame }: EvidenceFrame,
   entities: Entities,
   stations: AsyncIterable<[number, StationEvidence]>,
-): Promise<Omit<BuildEvidence, "listeners">> {
+): Promise<LinkEvidence> {
   const empty = frame.linkSet;
   const candidateCount = empty.candidates.offsets.at(-1)!;
   const linkSet: LinkSet = {

@@ -3,7 +3,7 @@ import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { FLOAT, LIST, type DuckDBAppender } from "@duckdb/node-api";
-import type { BuildEvidence } from "../../core/build.js";
+import type { LinkEvidence } from "../../core/build.js";
 import { vectorOf, type Embedding } from "../../core/embedding.js";
 import { kindOf, type Entities } from "../../core/entities.js";
 import { HorotoneError } from "../../core/errors.js";
@@ -46,7 +46,7 @@ function appendEntities(table: DuckDBAppender, entities: Entities, embedding: Em
   });
 }
 
-function appendFits(table: DuckDBAppender, { linkSet }: BuildEvidence): void {
+function appendFits(table: DuckDBAppender, { linkSet }: LinkEvidence): void {
   for (const [parent, { source, priorFit, priorAlpha, priorBeta }] of linkSet.fits) {
     table.appendInteger(parent);
     for (const text of [source, priorFit]) table.appendVarchar(text);
@@ -55,7 +55,7 @@ function appendFits(table: DuckDBAppender, { linkSet }: BuildEvidence): void {
   }
 }
 
-function appendLinks(table: DuckDBAppender, evidence: BuildEvidence): void {
+function appendLinks(table: DuckDBAppender, evidence: LinkEvidence): void {
   for (const statement of LINK_STATEMENTS) {
     for (const row of linkRows(evidence, statement)) {
       row.children.forEach((child, at) => {
@@ -103,7 +103,7 @@ export async function exportBuild(
     throw new HorotoneError("BAD_USER_INPUT", `Cannot write into ${folder}: ${cause.message}`, { cause });
   });
   const { embedding } = await store.readPoints(buildId);
-  const evidence = await store.readEvidence(buildId);
+  const evidence = await store.readLinkEvidence(buildId);
   const { entities, linkSet } = evidence;
   const links = { path: join(folder, "links.parquet"), rows: countLinked(linkSet) };
   const vectors = { path: join(folder, "vectors.parquet"), rows: entities.keys.length };
