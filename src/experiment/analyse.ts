@@ -124,12 +124,10 @@ export function analyseExperiment(
     shuffles,
     pValue,
     split: { pValue: splitP, skewed: splitP < SKEW_P_VALUE },
-    weeks: weekNames
-      .sort(new Intl.Collator("en", { numeric: true }).compare)
-      .map((week) => ({
-        week,
-        ...compare(groups.map((group) => group.map(({ weeks }) => weeks.get(week) ?? 0))),
-      })),
+    weeks: weekNames.sort(new Intl.Collator("en", { numeric: true }).compare).map((week) => ({
+      week,
+      ...compare(groups.map((group) => group.map(({ weeks }) => weeks.get(week) ?? 0))),
+    })),
     histogram: histogramOf(shuffled),
   };
 }

@@ -52,13 +52,11 @@ export function buildReport(
       .map(([cause, rows]) => ({ cause: describeCause(cause).text, rows })),
     rejectsPath: parts.rejectsPath,
     mergeCount: merged.length,
-    merges: merged
-      .slice(0, MERGES_KEPT)
-      .map(({ kind, name, details }) => ({
-        kind,
-        name,
-        aliases: details?.aliases?.slice(0, ALIASES_KEPT) ?? [],
-      })),
+    merges: merged.slice(0, MERGES_KEPT).map(({ kind, name, details }) => ({
+      kind,
+      name,
+      aliases: details?.aliases?.slice(0, ALIASES_KEPT) ?? [],
+    })),
     notes: [...windowNotes(files, parts.window), ...parts.notes],
   };
 }

@@ -31,6 +31,8 @@ export function register(program: Command): void {
     .option("--force", "Activate a new build even if the quality gate would hold it back");
   withServerSettings(withSettings(command, buildSettings)).action(
     action<BuildFlags>(async (invocation) => {
+      // Refused now, not after a long build.
+      (await import("../../app/recommend-experiment.js")).modelVariants(invocation.config.variants);
       const [store, { activeRecord }, { isBuiltFrom }, { runBuild }] = await Promise.all([
         invocation.store(),
         import("../../app/builds.js"),
