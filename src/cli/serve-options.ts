@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
 import { accessSettings } from "../core/settings/access.js";
 import { experimentSettings } from "../core/settings/experiment.js";
@@ -6,6 +7,12 @@ import type { Invocation } from "./action.js";
 import { withSettings } from "./options.js";
 
 const STOP_SIGNALS = ["SIGTERM", "SIGINT"] as const;
+
+/**
+ * Left alone, V8 lets garbage grow to three times a large build, and every minor collection slows down with it. It
+ * also allocates all of a list's objects as long-lived, once it has seen the cached ones survive.
+ */
+const HEAP_FLAGS = ["--heap-growing-percent=75", "--no-allocation-site-pretenuring"];
 
 /** Gives a command the flags that a server reads. */
 export function withServerSettings(command: Command): Command {
@@ -28,6 +35,7 @@ export async function serveUntilStopped(
   { config, store, print }: Invocation<object>,
   onReady?: (url: string) => void,
 ): Promise<void> {
+  for (const flag of HEAP_FLAGS) setFlagsFromString(flag);
   const [opened, { startServer }] = await Promise.all([store(), import("../api/server/start.js")]);
   const server = await startServer(opened, config);
   const stopped = stopSignal();

@@ -109,12 +109,14 @@ export class Graph {
     return this.provisional(entity)?.vector ?? vectorOf(this.data.embedding, entity);
   }
 
-  performers(track: number): readonly number[] | Uint32Array {
-    return (
-      this.overlay.performers.get(track) ??
-      this.provisional(track)?.performers ??
-      rowOf(this.data.entities.performers, track)
-    );
+  performers(track: number): readonly number[] {
+    const amended = this.overlay.performers.get(track) ?? this.provisional(track)?.performers;
+    if (amended) return amended;
+    // Copying one or two numbers costs less than a view of the typed array.
+    const { offsets, items } = this.data.entities.performers;
+    const artists: number[] = [];
+    for (let at = offsets[track]; at < offsets[track + 1]; at++) artists.push(items[at]);
+    return artists;
   }
 
   /** The links from `parent`, best first. */

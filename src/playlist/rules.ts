@@ -78,7 +78,7 @@ export function allowedCandidates(
 }
 
 /** The artists that a track credits, or the artist itself. */
-export function artistsOf(graph: Graph, entity: number): readonly number[] | Uint32Array {
+export function artistsOf(graph: Graph, entity: number): readonly number[] {
   return graph.kind(entity) === "Artist" ? [entity] : graph.performers(entity);
 }
 

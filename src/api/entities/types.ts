@@ -124,9 +124,7 @@ export class Track extends Entity {
     description: "Who performs it, the lead artist first.",
   })
   get artists(): Artist[] {
-    const artists: Artist[] = [];
-    for (const artist of this.view.graph.performers(this.entity)) artists.push(new Artist(this.view, artist));
-    return artists;
+    return this.view.graph.performers(this.entity).map((artist) => new Artist(this.view, artist));
   }
 
   @Getter(() => [String], { description: "Every genre that the catalogue lists, the primary one first." })
