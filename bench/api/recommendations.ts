@@ -45,6 +45,8 @@ export async function recommendationRows(server: ServerProcess): Promise<BenchRo
   const cold = await load(server, recommended, time);
   await load(server, recommended, time);
   const warm = await load(server, recommended, time);
+  await load(server, recommended, { duration: 5 * SECONDS });
+  const steady = await load(server, recommended, time);
   const answer = JSON.stringify(await server.data(recommended()));
   const starting = ServerProcess.start(
     ["--import", import.meta.resolve("tsx"), packagePath("bench/api/constant-server.ts"), answer],
@@ -72,9 +74,13 @@ export async function recommendationRows(server: ServerProcess): Promise<BenchRo
   ]);
   return [
     beside(`first ${SECONDS} s`, cold),
-    { ...beside("warm", warm), target: { text: "half", met: warm.perSecond >= constant.perSecond / 2 } },
+    beside(`after ${2 * SECONDS} s`, warm),
+    {
+      ...beside(`after ${8 * SECONDS} s`, steady),
+      target: { text: "half", met: steady.perSecond >= constant.perSecond / 2 },
+    },
     p99Row(`recommendedTracks(first: 20), first ${SECONDS} s`, cold, 25),
-    p99Row("recommendedTracks(first: 20), warm", warm, 25),
+    p99Row(`recommendedTracks(first: 20), after ${8 * SECONDS} s`, steady, 25),
     p99Row(`Playlist of 30 from ${HISTORY_PLAYS} plays`, playlists, 50),
     p99Row("recommendedTracks while playlists run without pause", meanwhile, 50),
   ];

@@ -3,7 +3,7 @@ import { readPairs } from "../../src/embedding/pairs-file.js";
 import { NOUNS, timedTraining } from "../geometry/wordnet.js";
 import type { BenchRow, Suite } from "../suite.js";
 
-const WORK = { rank: 15, negatives: 10, epochs: 20 };
+const WORK = { rank: 15, negatives: 10, epochs: 50 };
 /** Like the peer, which keeps its best batch size, each figure is the best of a few runs. */
 const ROUNDS = 3;
 
