@@ -2,7 +2,7 @@ import { createWriteStream } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { FLOAT, LIST, type DuckDBAppender } from "@duckdb/node-api";
+import type { DuckDBAppender } from "@duckdb/node-api";
 import type { LinkEvidence } from "../../core/build.js";
 import { vectorOf, type Embedding } from "../../core/embedding.js";
 import { kindOf, type Entities } from "../../core/entities.js";
@@ -41,7 +41,8 @@ function appendEntities(table: DuckDBAppender, entities: Entities, embedding: Em
   entities.keys.forEach((key, entity) => {
     table.appendInteger(entity);
     for (const text of [kindOf(entities, entity), key, entities.names[entity]]) table.appendVarchar(text);
-    table.appendList(Array.from(vectorOf(embedding, entity)), LIST(FLOAT));
+    // DuckDB casts the text to the list. Appending a list makes a native value of every number, which is far slower.
+    table.appendVarchar(`[${vectorOf(embedding, entity).join()}]`);
     table.endRow();
   });
 }
