@@ -158,7 +158,8 @@ export class Graph {
     const { performers } = this.data.entities;
     const built = cached(trackRows, performers, () => transpose(performers, this.builtCount));
     this.amendedTracks ??= amendedTracksByArtist(this.overlay, this.builtCount);
-    const unamended = [...rowOf(built, artist)].filter((track) => !this.overlay.performers.has(track));
+    const credited = artist < this.builtCount ? [...rowOf(built, artist)] : [];
+    const unamended = credited.filter((track) => !this.overlay.performers.has(track));
     return unamended.concat(this.amendedTracks.get(artist) ?? []);
   }
 

@@ -31,6 +31,13 @@ describe("blocks", () => {
     expect(editor.on().blocked).toEqual(["ann", "ann/new-song", "ann/one", "bob/duet"]);
   });
 
+  it("of an added artist leave the build's tracks alone", () => {
+    const editor = editing();
+    for (const name of ["Cy", "Di"]) editor.add({ type: "add", kind: "Artist", name, artists: [ann] });
+    editor.add({ type: "block", entity: ref("Artist:di") });
+    expect(editor.on().blocked).toEqual(["di"]);
+  });
+
   it("follow corrected performers in both directions", () => {
     const editor = editing();
     editor.add({ type: "block", entity: ann });
