@@ -4,16 +4,10 @@ import { globSync } from "tinyglobby";
 import { expect, it } from "vitest";
 import { packagePath } from "../src/core/package-path.js";
 
-const LAYERS = [
-  ["core", "kernels", "console"],
-  ["math", "report"],
-  ["ingest", "links", "embedding", "neighbours", "playlist", "simulate"],
-  ["ranking", "store", "provenance", "editorial", "experiment"],
-  ["evaluation"],
-  ["app"],
-  ["api"],
-  ["cli"],
-];
+/** A folder may import from those before it. */
+const ORDER =
+  `core kernels math text tables ingest links embedding graph ranking playlist provenance editorial
+  simulate evaluation experiment store app api cli console`.split(/\s+/);
 
 const files = globSync("*/**/*.{ts,tsx}", { cwd: packagePath("src"), ignore: ["console/generated/**"] }).map(
   (file) => {
@@ -22,18 +16,18 @@ const files = globSync("*/**/*.{ts,tsx}", { cwd: packagePath("src"), ignore: ["c
     return { file, folder: file.split("/")[0], text, imports };
   },
 );
-const layerOf = (folder: string) => LAYERS.findIndex((layer) => layer.includes(folder));
+const layerOf = (folder: string) => ORDER.indexOf(folder);
 const foldersWhere = (test: (source: (typeof files)[number]) => boolean) => [
   ...new Set(files.filter(test).map(({ folder }) => folder)),
 ];
 
-it("a folder imports only from lower layers", () => {
+it("a folder imports only from those before it, and the console from none", () => {
   expect(foldersWhere(({ folder }) => layerOf(folder) < 0)).toEqual([]);
   const upward = files.flatMap(({ file, folder, imports }) =>
     imports
       .filter((name) => name.startsWith("."))
       .map((name) => join(dirname(file), name).split("/")[0])
-      .filter((target) => target !== folder && (layerOf(target) >= layerOf(folder) || target === "console"))
+      .filter((target) => target !== folder && (layerOf(target) > layerOf(folder) || folder === "console"))
       .map((target) => `${file} → ${target}`),
   );
   expect(upward).toEqual([]);

@@ -1,19 +1,19 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { recommend } from "../../src/app/recommend.js";
-import { readInputs } from "../../src/app/pipeline.js";
-import type { View } from "../../src/app/serving.js";
+import { recommend } from "../../src/app/recommend/list.js";
+import { readInputs } from "../../src/app/build/pipeline.js";
+import type { View } from "../../src/app/serving/serving.js";
 import type { Counts, InputPaths } from "../../src/core/counts.js";
 import { noProgress } from "../../src/core/progress.js";
 import type { RankedKind } from "../../src/core/ranker-model.js";
-import type { ModelName } from "../../src/core/recommender.js";
+import type { ModelName } from "../../src/ranking/recommender.js";
 import type { Rows } from "../../src/core/rows.js";
 import { buildSettings } from "../../src/core/settings/build.js";
 import type { TrainedModels } from "../../src/evaluation/train.js";
 import { defaultRules } from "../../src/playlist/rules.js";
-import { mean } from "../../src/ranking/validation/choose-weights.js";
-import type { Case } from "../../src/ranking/validation/hold-out.js";
-import { CUTOFF, ndcg } from "../../src/ranking/validation/ndcg.js";
+import { mean } from "../../src/ranking/tuning/choose-weights.js";
+import type { Case } from "../../src/ranking/tuning/hold-out.js";
+import { CUTOFF, ndcg } from "../../src/ranking/tuning/ndcg.js";
 import type { BenchContext, BenchRow } from "../suite.js";
 
 export const SETTINGS = buildSettings.parse({});

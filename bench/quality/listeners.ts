@@ -1,16 +1,16 @@
 import type { InputPaths } from "../../src/core/counts.js";
 import { kindRange } from "../../src/core/entities.js";
 import { noProgress } from "../../src/core/progress.js";
-import type { ModelName } from "../../src/core/recommender.js";
+import type { ModelName } from "../../src/ranking/recommender.js";
 import { rowOf, rowsFrom, transpose } from "../../src/core/rows.js";
 import { slicesOf } from "../../src/evaluation/evaluate.js";
 import { trainModels } from "../../src/evaluation/train.js";
 import { estimateLinks } from "../../src/links/estimate-links.js";
 import { seededRandom } from "../../src/math/random.js";
-import { ITERATIONS, REGULARISATION } from "../../src/ranking/cmf/als.js";
-import { collectiveMatrix } from "../../src/ranking/cmf/matrix.js";
-import { holdOutListeners, type HoldOut } from "../../src/ranking/validation/hold-out.js";
-import { relink } from "../../src/ranking/validation/relink.js";
+import { ITERATIONS, REGULARISATION } from "../../src/ranking/baselines/cmf/als.js";
+import { collectiveMatrix } from "../../src/ranking/baselines/cmf/matrix.js";
+import { holdOutListeners, type HoldOut } from "../../src/ranking/tuning/hold-out.js";
+import { relink } from "../../src/ranking/tuning/relink.js";
 import type { BenchContext, BenchRow } from "../suite.js";
 import { comparison, readData, runBaselines, score, servedLists, SETTINGS, type Job } from "./contest.js";
 

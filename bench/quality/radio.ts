@@ -4,10 +4,10 @@ import { kindRange } from "../../src/core/entities.js";
 import { noProgress } from "../../src/core/progress.js";
 import { rowOf, rowsFrom } from "../../src/core/rows.js";
 import { trainModels } from "../../src/evaluation/train.js";
-import { foldName } from "../../src/ingest/names.js";
+import { foldName } from "../../src/text/names.js";
 import { estimateLinks } from "../../src/links/estimate-links.js";
 import { seededRandom, shuffle } from "../../src/math/random.js";
-import type { Case } from "../../src/ranking/validation/hold-out.js";
+import type { Case } from "../../src/ranking/tuning/hold-out.js";
 import type { BenchContext, BenchRow } from "../suite.js";
 import { comparison, readData, runBaselines, score, servedLists, SETTINGS, type Matrix } from "./contest.js";
 

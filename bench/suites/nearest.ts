@@ -1,5 +1,5 @@
 import { databaseSettings } from "../../src/core/settings/database.js";
-import { pointsOfKind } from "../../src/neighbours/nearest.js";
+import { pointsOfKind } from "../../src/graph/nearest.js";
 import { openStore } from "../../src/store/open-store.js";
 import { builtHome } from "../built-home.js";
 import { neighbourRows } from "../geometry/neighbours.js";

@@ -1,5 +1,5 @@
 import type { ResolverData } from "type-graphql";
-import { requireRole, type Caller } from "../app/access.js";
+import { requireRole, type Caller } from "../app/serving/access.js";
 import type { Context } from "./context.js";
 
 /** Backs `@Authorized(role)`. With no role named, any valid token will do. */

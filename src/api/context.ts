@@ -1,5 +1,5 @@
-import type { Access, Caller } from "../app/access.js";
-import type { Serving, ServingLog, View } from "../app/serving.js";
+import type { Access, Caller } from "../app/serving/access.js";
+import type { Serving, ServingLog, View } from "../app/serving/serving.js";
 import { HorotoneError } from "../core/errors.js";
 import type { AccessSettings } from "../core/settings/access.js";
 import type { BuildSettings } from "../core/settings/build.js";

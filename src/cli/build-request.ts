@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import type { BuildRequest } from "../app/pipeline.js";
+import type { BuildRequest } from "../app/build/pipeline.js";
 import { INPUT_KINDS, type InputPaths } from "../core/counts.js";
 import { packagePath } from "../core/package-path.js";
 import { buildSettings } from "../core/settings/build.js";

@@ -1,5 +1,5 @@
 import type { BuildRecord } from "../core/build.js";
-import { countText } from "../ingest/report-text.js";
+import { countText } from "../text/numbers.js";
 
 function listed(values: Record<string, number>, show: (value: number) => string): string {
   const present = Object.entries(values).filter(([, value]) => value > 0);

@@ -53,7 +53,7 @@ export interface BuildEvidence extends Pick<
 }
 
 /** The same without the listeners, who take longer to read than all the rest. */
-export type LinkEvidence = Omit<BuildEvidence, "listeners">;
+export type BuildLinks = Omit<BuildEvidence, "listeners">;
 
 /** What a server holds in memory of one build. */
 export interface Snapshot {

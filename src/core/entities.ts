@@ -1,5 +1,6 @@
+import { bisect } from "./bisect.js";
 import { KINDS, type EntityRef, type Kind, type RefText } from "./kinds.js";
-import type { Rows } from "./rows.js";
+import { checkIndex, type Rows } from "./rows.js";
 
 /** What a frontend needs to draw a card, and what business rules read. */
 export interface EntityDetails {
@@ -51,6 +52,7 @@ export function kindRange({ kindOffsets }: Entities, kind: Kind): { start: numbe
 }
 
 export function kindOf({ kindOffsets }: Entities, entity: number): Kind {
+  checkIndex(entity, kindOffsets[KINDS.length]);
   let at = KINDS.length - 1;
   while (entity < kindOffsets[at]) at--;
   return KINDS[at];
@@ -58,12 +60,7 @@ export function kindOf({ kindOffsets }: Entities, entity: number): Kind {
 
 /** The entity with exactly this key, following no redirect. */
 export function findEntity(entities: Entities, { kind, key }: EntityRef): number | undefined {
-  let { start, end } = kindRange(entities, kind);
-  while (start < end) {
-    const middle = (start + end) >>> 1;
-    if (entities.keys[middle] === key) return middle;
-    if (entities.keys[middle] < key) start = middle + 1;
-    else end = middle;
-  }
-  return undefined;
+  const { start, end } = kindRange(entities, kind);
+  const entity = bisect(start, end, (at) => entities.keys[at] >= key);
+  return entity < end && entities.keys[entity] === key ? entity : undefined;
 }

@@ -1,10 +1,19 @@
+import { bisect } from "./bisect.js";
+
 /** Compressed sparse rows: row `r` holds `items[offsets[r]]` up to, not including, `items[offsets[r + 1]]`. */
 export interface Rows {
   offsets: Uint32Array;
   items: Uint32Array;
 }
 
+/** A typed array answers an index out of range with `undefined`, which `subarray` would take to mean "everything". */
+export function checkIndex(index: number, count: number): void {
+  if (index >>> 0 !== index || index >= count)
+    throw new RangeError(`Expected an index from 0 to ${count - 1}, got ${index}.`);
+}
+
 export function rowOf({ offsets, items }: Rows, row: number): Uint32Array {
+  checkIndex(row, offsets.length - 1);
   return items.subarray(offsets[row], offsets[row + 1]);
 }
 
@@ -18,15 +27,9 @@ export function rowsFrom(lists: readonly (readonly number[])[]): Rows {
 
 /** Position in `items` of `item` within a row that is sorted ascending, or -1. */
 export function positionInRow({ offsets, items }: Rows, row: number, item: number): number {
-  let low = offsets[row];
-  let high = offsets[row + 1];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (items[middle] === item) return middle;
-    if (items[middle] < item) low = middle + 1;
-    else high = middle;
-  }
-  return -1;
+  checkIndex(row, offsets.length - 1);
+  const position = bisect(offsets[row], offsets[row + 1], (at) => items[at] >= item);
+  return position < offsets[row + 1] && items[position] === item ? position : -1;
 }
 
 /** Swaps rows and columns. New rows are ascending; `positions` says where each entry stood in `rows.items`. */

@@ -1,4 +1,4 @@
-import type { BuildEvidence, BuildRecord, LinkEvidence, Snapshot, StationEvidence } from "./build.js";
+import type { BuildEvidence, BuildRecord, BuildLinks, Snapshot, StationEvidence } from "./build.js";
 import type { Embedding } from "./embedding.js";
 import type { Entities, Registry } from "./entities.js";
 import type { JudgedRows, Links } from "./links.js";
@@ -28,7 +28,7 @@ export interface BuildReader {
   readSnapshot(buildId: string): Promise<Snapshot>;
   readPoints(buildId: string): Promise<{ entities: Entities; embedding: Embedding }>;
   readEvidence(buildId: string): Promise<BuildEvidence>;
-  readLinkEvidence(buildId: string): Promise<LinkEvidence>;
+  readLinks(buildId: string): Promise<BuildLinks>;
   /** Format → station and genre → artist candidates, pruned ones included. */
   readCatalogue(buildId: string): Promise<JudgedRows>;
   /** The plays outside the window of stations and seed artists that have no candidate inside it. */

@@ -1,9 +1,9 @@
 import type { Snapshot } from "../core/build.js";
 import { cached } from "../core/cached.js";
-import { Graph, type GraphData } from "../core/graph.js";
-import { emptyOverlay } from "../core/overlay.js";
+import { Graph, type GraphData } from "../graph/graph.js";
+import { emptyOverlay } from "../graph/overlay.js";
 import { rowOf } from "../core/rows.js";
-import { ruleStatus, type Rule, type RuleAction } from "../core/rules.js";
+import { ruleStatus, type Rule, type RuleAction } from "./rule.js";
 import { covered, holders, locateSplits, type Split } from "./coverage.js";
 import { linkWithStrength } from "./link-score.js";
 import { addProvisional, awaitsPlays, parentsOfNew } from "./provisional.js";

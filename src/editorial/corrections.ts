@@ -1,5 +1,5 @@
 import type { Correction } from "../core/counts.js";
-import { ruleStatus, type Rule, type RuleAction } from "../core/rules.js";
+import { ruleStatus, type Rule, type RuleAction } from "./rule.js";
 import { refOf } from "./targets.js";
 
 function correctionOf(action: RuleAction): Correction | undefined {

@@ -1,5 +1,5 @@
-import type { Graph } from "../core/graph.js";
-import type { ActionOf, Target } from "../core/rules.js";
+import type { Graph } from "../graph/graph.js";
+import type { ActionOf, Target } from "./rule.js";
 import { builtOfKind, resolve, resolveParts } from "./targets.js";
 
 /** A split rule as it stands in one build. */

@@ -1,4 +1,4 @@
-import type { RuleAction, Target } from "../core/rules.js";
+import type { RuleAction, Target } from "./rule.js";
 
 export function named({ kind, name }: Pick<Target, "kind" | "name">): string {
   return `the ${kind.toLowerCase()} “${name}”`;

@@ -1,7 +1,7 @@
-import type { Graph } from "../core/graph.js";
+import type { Graph } from "../graph/graph.js";
 import { KINDS, linkKindBetween, type EntityRef, type Kind } from "../core/kinds.js";
-import type { ActionOf, RuleAction, Target } from "../core/rules.js";
-import { derivedKey } from "../ingest/names.js";
+import type { ActionOf, RuleAction, Target } from "./rule.js";
+import { derivedKey } from "../text/names.js";
 import { findNamesake, keyFromName } from "./namesake.js";
 import { Refusal, type ActionRequest } from "./request.js";
 import { resolve, targetOf } from "./targets.js";

@@ -1,6 +1,6 @@
-import type { Graph } from "../core/graph.js";
+import type { Graph } from "../graph/graph.js";
 import { refText, type RefText } from "../core/kinds.js";
-import type { Rule, RuleAction } from "../core/rules.js";
+import type { Rule, RuleAction } from "./rule.js";
 import { counted, describeAction } from "./describe.js";
 import { resolve } from "./targets.js";
 

@@ -1,8 +1,8 @@
 import { cached } from "../core/cached.js";
 import { kindRange } from "../core/entities.js";
-import type { Graph, GraphData } from "../core/graph.js";
+import type { Graph, GraphData } from "../graph/graph.js";
 import type { Kind } from "../core/kinds.js";
-import type { AddedLink } from "../core/overlay.js";
+import type { AddedLink } from "../graph/overlay.js";
 
 /** The score of a catalogue link, and of a link with no siblings to be measured against. */
 const LONE_SCORE = 1;

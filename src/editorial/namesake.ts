@@ -1,9 +1,9 @@
 import { cached } from "../core/cached.js";
 import type { Entities } from "../core/entities.js";
-import { Graph, type GraphData } from "../core/graph.js";
-import type { Target } from "../core/rules.js";
-import { derivedKey, identityOf } from "../ingest/names.js";
-import { parseTitle } from "../ingest/titles.js";
+import { Graph, type GraphData } from "../graph/graph.js";
+import type { Target } from "./rule.js";
+import { derivedKey, identityOf } from "../text/names.js";
+import { parseTitle } from "../text/titles.js";
 import { builtOfKind, resolve } from "./targets.js";
 
 type Named = Pick<Target, "kind" | "name">;

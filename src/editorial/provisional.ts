@@ -1,7 +1,7 @@
-import type { Graph } from "../core/graph.js";
+import type { Graph } from "../graph/graph.js";
 import { refText } from "../core/kinds.js";
-import type { ProvisionalEntity } from "../core/overlay.js";
-import type { ActionOf, RuleAction, Target } from "../core/rules.js";
+import type { ProvisionalEntity } from "../graph/overlay.js";
+import type { ActionOf, RuleAction, Target } from "./rule.js";
 import { placePoint } from "../embedding/place.js";
 import { distance } from "../math/ball.js";
 import { seedFromText } from "../math/random.js";

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { cached } from "../core/cached.js";
-import { Graph } from "../core/graph.js";
-import { isStanding, ruleStatus, type Rule, type RuleAction, type RuleType } from "../core/rules.js";
+import { Graph } from "../graph/graph.js";
+import { isStanding, ruleStatus, type Rule, type RuleAction, type RuleType } from "./rule.js";
 import { applyRules, type RuleBase } from "./apply-rules.js";
 import { Drafter } from "./draft.js";
 import type { Comparison } from "./effect.js";

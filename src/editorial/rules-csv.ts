@@ -1,8 +1,8 @@
 import { stringify } from "csv-stringify/sync";
 import { KINDS, type EntityRef } from "../core/kinds.js";
-import type { Rule, RuleAction, RuleType } from "../core/rules.js";
-import { derivedKey } from "../ingest/names.js";
-import { readDecimal } from "../ingest/values.js";
+import type { Rule, RuleAction, RuleType } from "./rule.js";
+import { derivedKey } from "../text/names.js";
+import { readDecimal } from "../text/values.js";
 import { parseRequest, Refusal, type RuleRequest } from "./request.js";
 import { refOf } from "./targets.js";
 

@@ -1,4 +1,4 @@
-import { DateReader } from "../ingest/dates.js";
+import { DateReader } from "../text/dates.js";
 import { COLUMNS, unescapeCell, type RuleRow } from "./rules-csv.js";
 
 const TIME_COLUMNS = ["starts_at", "expires_at"] as const;
@@ -27,7 +27,7 @@ function restoreTimes(path: string, rows: readonly RuleRow[]): void {
 /** The rows of a file of rules, without their empty cells. */
 export async function readRuleRows(path: string): Promise<{ line: number; row: RuleRow }[]> {
   // The reader brings DuckDB, which a server has no other use for.
-  const { readTable } = await import("../ingest/read-table.js");
+  const { readTable } = await import("../tables/read-table.js");
   const lines = (await readTable(path, COLUMNS)).map(({ line, values }) => {
     const cells = Object.entries(values).map(([column, cell]) => [column, unescapeCell(cell)]);
     return { line, row: Object.fromEntries(cells.filter(([, cell]) => cell !== "")) as RuleRow };

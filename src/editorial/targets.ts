@@ -1,8 +1,8 @@
 import { cached } from "../core/cached.js";
 import { findEntity, kindRange } from "../core/entities.js";
-import type { Graph, GraphData } from "../core/graph.js";
+import type { Graph, GraphData } from "../graph/graph.js";
 import { parseRef, refText, type EntityRef, type Kind } from "../core/kinds.js";
-import type { RuleAction, Target } from "../core/rules.js";
+import type { RuleAction, Target } from "./rule.js";
 
 export function refOf({ kind, key }: Target): EntityRef {
   return { kind, key };

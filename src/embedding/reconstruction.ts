@@ -1,6 +1,7 @@
+import type { Snapshot } from "../core/build.js";
+import { bisect } from "../core/bisect.js";
 import { vectorOf, type Embedding } from "../core/embedding.js";
 import { kindRange } from "../core/entities.js";
-import type { GraphData } from "../core/graph.js";
 import { rowOf, transpose, type Rows } from "../core/rows.js";
 import { distance } from "../math/ball.js";
 import { BallIndex } from "../math/ball-index.js";
@@ -29,13 +30,7 @@ const QUICK_SAMPLE = 2000;
 
 /** How many of the ascending `values` are below `value`. */
 function countBelow(values: Float64Array, value: number): number {
-  let [low, high] = [0, values.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (values[middle] < value) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return bisect(0, values.length, (at) => values[at] >= value);
 }
 
 /**
@@ -86,7 +81,7 @@ export function scoreLinks(
 
 /** How well a build's vectors rank each entity's parents among all that are not tracks, on a sample of entities. */
 export function reconstructionMap(
-  { entities, links, embedding }: Pick<GraphData, "entities" | "links" | "embedding">,
+  { entities, links, embedding }: Pick<Snapshot, "entities" | "links" | "embedding">,
   seed: number,
 ): number {
   const parents = transpose(links, entities.keys.length);

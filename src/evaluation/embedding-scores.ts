@@ -1,5 +1,5 @@
 import { kindRange } from "../core/entities.js";
-import type { Graph } from "../core/graph.js";
+import type { Graph } from "../graph/graph.js";
 import type { LinkSet } from "../core/links.js";
 import type { Progress } from "../core/progress.js";
 import { transpose } from "../core/rows.js";
@@ -10,7 +10,7 @@ import { readPairs } from "../embedding/pairs-file.js";
 import { scoreLinks, type RankingScore } from "../embedding/reconstruction.js";
 import { readWord2vec } from "../embedding/word2vec-file.js";
 import { seededRandom } from "../math/random.js";
-import { keepEntries } from "../ranking/validation/keep-entries.js";
+import { keepEntries } from "../ranking/tuning/keep-entries.js";
 
 export interface EmbeddingScores {
   reconstruction: RankingScore;

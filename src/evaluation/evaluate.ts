@@ -2,14 +2,14 @@ import { kindRange, type Entities } from "../core/entities.js";
 import { HorotoneError } from "../core/errors.js";
 import type { Progress } from "../core/progress.js";
 import type { RankedKind, RankerWeights } from "../core/ranker-model.js";
-import { MODELS, type ModelName } from "../core/recommender.js";
+import { MODELS, type ModelName } from "../ranking/recommender.js";
 import { rowOf } from "../core/rows.js";
 import { paperSettings, type BuildSettings } from "../core/settings/build.js";
 import { seededRandom } from "../math/random.js";
-import type { Observations } from "../ranking/evidence/tables.js";
-import { groupCount, type HoldOut } from "../ranking/validation/hold-out.js";
-import { CUTOFF } from "../ranking/validation/ndcg.js";
-import { relink } from "../ranking/validation/relink.js";
+import type { RankerData } from "../ranking/signals/tables.js";
+import { groupCount, type HoldOut } from "../ranking/tuning/hold-out.js";
+import { CUTOFF } from "../ranking/tuning/ndcg.js";
+import { relink } from "../ranking/tuning/relink.js";
 import { scoreGraphEmbedding, type EmbeddingScores } from "./embedding-scores.js";
 import { measureLists, type Metrics, type Slice } from "./metrics.js";
 import { testSplit } from "./split.js";
@@ -65,7 +65,7 @@ export function slicesOf(
 
 /** Hides part of the data, trains every model on the rest as a build would, and scores them on what was hidden. */
 export async function evaluate(
-  { source, observations }: { source: string; observations: Observations },
+  { source, observations }: { source: string; observations: RankerData },
   settings: BuildSettings,
   progress: Progress,
 ): Promise<Evaluation> {

@@ -1,8 +1,8 @@
 import { cached } from "../core/cached.js";
 import { percentile } from "../math/distributions.js";
 import type { Random } from "../math/random.js";
-import type { Case } from "../ranking/validation/hold-out.js";
-import { ndcg } from "../ranking/validation/ndcg.js";
+import type { Case } from "../ranking/tuning/hold-out.js";
+import { ndcg } from "../ranking/tuning/ndcg.js";
 
 /** A figure with its 95% bootstrap interval. */
 export interface Estimate {

@@ -1,6 +1,6 @@
 import { dot, gridX, ruleY, type PlotOptions } from "@observablehq/plot";
 
-import { reportPage, type Block } from "../report/page.js";
+import { reportPage, type Block } from "../text/report-page.js";
 import type { EmbeddingScores } from "./embedding-scores.js";
 import { SLICES, type Evaluation, type ModelResult, type SliceName } from "./evaluate.js";
 import { METRICS, type Estimate } from "./metrics.js";

@@ -1,7 +1,7 @@
 import { HorotoneError } from "../core/errors.js";
 import { Outcome } from "../core/links.js";
 import { rowOf } from "../core/rows.js";
-import type { Observations } from "../ranking/evidence/tables.js";
+import type { RankerData } from "../ranking/signals/tables.js";
 import {
   groupCount,
   HELD_OUT_SHARE,
@@ -12,13 +12,13 @@ import {
   type Case,
   type HoldOut,
   type HoldOutTerms,
-} from "../ranking/validation/hold-out.js";
+} from "../ranking/tuning/hold-out.js";
 
 /** With fewer listeners than this, stations make the better test if there are any. */
 const MIN_LISTENERS = 20;
 
 /** Hides the last quarter of the weeks. From a station's earlier tracks, those that then join its rotation must be found. */
-function holdOutLastWeeks(observations: Observations, { maxCases, random }: HoldOutTerms): HoldOut {
+function holdOutLastWeeks(observations: RankerData, { maxCases, random }: HoldOutTerms): HoldOut {
   const { entities, listeners, linkSet } = observations;
   const { candidates, weekly, fits } = linkSet;
   const weekCount = weekly.weeks.reduce((last, week) => Math.max(last, week), 0) + 1;
@@ -73,7 +73,7 @@ function holdOutLastWeeks(observations: Observations, { maxCases, random }: Hold
 }
 
 /** The best test that the data allows: listeners, else the stations' last weeks, else whole stations. */
-export function testSplit(observations: Observations, terms: HoldOutTerms): HoldOut {
+export function testSplit(observations: RankerData, terms: HoldOutTerms): HoldOut {
   const listeners = holdOutListeners(observations, terms);
   if (groupCount(listeners) >= MIN_LISTENERS) return listeners;
   for (const holdOut of [holdOutLastWeeks, holdOutStations]) {

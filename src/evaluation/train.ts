@@ -1,15 +1,15 @@
-import { Graph } from "../core/graph.js";
+import { Graph } from "../graph/graph.js";
 import type { Progress } from "../core/progress.js";
 import type { RankedKind, RankerModel } from "../core/ranker-model.js";
-import type { Recommender } from "../core/recommender.js";
+import type { Recommender } from "../ranking/recommender.js";
 import type { BuildSettings } from "../core/settings/build.js";
 import { embedGraph } from "../embedding/embed-graph.js";
 import { keptLinks } from "../links/kept-links.js";
-import type { Observations } from "../ranking/evidence/tables.js";
+import type { RankerData } from "../ranking/signals/tables.js";
 import { fitRanker } from "../ranking/fit-ranker.js";
 import { createRecommenders } from "../ranking/recommenders.js";
-import type { Case } from "../ranking/validation/hold-out.js";
-import { CUTOFF } from "../ranking/validation/ndcg.js";
+import type { Case } from "../ranking/tuning/hold-out.js";
+import { CUTOFF } from "../ranking/tuning/ndcg.js";
 
 export interface TrainedModels {
   graph: Graph;
@@ -19,7 +19,7 @@ export interface TrainedModels {
 
 /** Trains as a build does, in memory. */
 export async function trainModels(
-  evidence: Observations,
+  evidence: RankerData,
   settings: BuildSettings,
   progress: Progress,
 ): Promise<TrainedModels> {

@@ -1,9 +1,9 @@
 import { cached } from "../core/cached.js";
 import { HorotoneError } from "../core/errors.js";
-import { DateReader, DAY_SECONDS, dayText, settleDateOrder, type DateOrder } from "../ingest/dates.js";
-import { cleanText, foldName } from "../ingest/names.js";
-import { readTable, type TableRow } from "../ingest/read-table.js";
-import { readDecimal } from "../ingest/values.js";
+import { DateReader, DAY_SECONDS, dayText, settleDateOrder, type DateOrder } from "../text/dates.js";
+import { cleanText, foldName } from "../text/names.js";
+import { readTable, type TableRow } from "../tables/read-table.js";
+import { readDecimal } from "../text/values.js";
 import type { ListenerOutcome } from "./analyse.js";
 import { assignVariant, type Variant } from "./assign.js";
 

@@ -1,6 +1,6 @@
 import { areaY, dot, lineY, rectY, ruleX, ruleY, text } from "@observablehq/plot";
-import { countText } from "../ingest/report-text.js";
-import { reportPage, type Block } from "../report/page.js";
+import { countText } from "../text/numbers.js";
+import { reportPage, type Block } from "../text/report-page.js";
 import type { Band, Comparison, ExperimentResult } from "./analyse.js";
 
 const amount = (value: number): string => value.toLocaleString("en", { maximumSignificantDigits: 4 });

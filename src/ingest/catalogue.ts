@@ -1,16 +1,16 @@
 import { cached } from "../core/cached.js";
 import type { EntityDetails } from "../core/entities.js";
-import { CAUSE } from "./causes.js";
-import { dayText, settleDateOrder, type DateOrder } from "./dates.js";
+import { CAUSE, FLAW_CAUSES } from "./causes.js";
+import { dayText, settleDateOrder, type DateOrder } from "../text/dates.js";
 import { putPrimaryFirst } from "./identity/genres.js";
 import { CARD_COLUMNS, cellValue, Mention, MENTION_COLUMNS, readCard } from "./identity/mention.js";
 import { FROM_CATALOGUE, type StationMention } from "./identity/stations.js";
 import { reject, type InputFile } from "./input-files.js";
-import { cleanText } from "./names.js";
+import { cleanText } from "../text/names.js";
 import type { RejectedRow, RejectLister } from "./rejects.js";
-import { eachRecord } from "./table.js";
-import { readFlag, readList, ROUNDED_ID } from "./values.js";
-import type { Workspace } from "./workspace.js";
+import { eachRecord } from "../tables/table.js";
+import { readFlag, readList, ROUNDED_ID } from "../text/values.js";
+import type { Workspace } from "../tables/workspace.js";
 
 const BETWEEN_CODES = /(?<=\b[A-Z]{2})[ /](?=[A-Z]{2}\b)/g;
 const IS_ROUNDED = new RegExp(`^${ROUNDED_ID}$`);
@@ -50,7 +50,7 @@ export class Catalogue {
         .map(([at, header]) => [header, cleanText(cells[at])])
         .filter(([, value]) => value);
       const outcome =
-        flaw ||
+        FLAW_CAUSES[flaw] ||
         (isHeader && CAUSE.header) ||
         (file.input === "stations" ? this.addStation(cell) : this.addMention(file, cell, attributes));
       if (typeof outcome === "string") {

@@ -1,3 +1,5 @@
+import { FLAW, FLAWS } from "../tables/formats/layout.js";
+
 /**
  * Why a row is rejected. An `expected` row is a normal part of a log that is not a play of music. `faulty` rows stop
  * the build when there are many, and a `fatal` one always does.
@@ -11,7 +13,7 @@ const CAUSES = {
   skipped: ["expected", "played for less than 30 seconds"],
   unplayed: ["expected", "a count of zero"],
   header: ["expected", "repeated header"],
-  extraCells: ["faulty", "more cells than the header has; a separator inside a value needs quotes"],
+  extraCells: ["faulty", FLAWS[FLAW.extraCells]],
   noStation: ["faulty", "no station"],
   noSeed: ["faulty", "no seed artist"],
   noUser: ["faulty", "no user"],
@@ -26,7 +28,7 @@ const CAUSES = {
   badRights: ["fatal", "explicit, markets, available_from or available_to cannot be read"],
   ambiguousCount: ["fatal", "a count such as 12.000 could be 12 or 12000; save it without separators"],
   roundedId: ["fatal", "a spreadsheet has rounded an id, as in 1.23457E+18; export it again as text"],
-  openQuote: ["fatal", "a quote opens here and runs on over the following rows"],
+  openQuote: ["fatal", FLAWS[FLAW.openQuote]],
   excessCompletions: ["fatal", "completions exceed starts"],
 } as const;
 
@@ -37,6 +39,9 @@ export const CAUSE = Object.fromEntries(Object.keys(CAUSES).map((name, at) => [n
   CauseName,
   number
 >;
+
+/** The cause for each `flaw` that a table can give a row. */
+export const FLAW_CAUSES = [0, CAUSE.extraCells, CAUSE.openQuote];
 
 const BY_CODE = Object.values(CAUSES);
 

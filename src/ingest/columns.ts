@@ -1,18 +1,6 @@
 import type { InputKind } from "../core/counts.js";
 import { HorotoneError } from "../core/errors.js";
-import { foldName } from "./names.js";
-
-/** Our column names, to their positions among a file's headers. */
-export type Matched = Partial<Record<string, number>>;
-
-export interface TableSchema {
-  /** For each of our columns, the headers that stand for it, best first. Earlier columns choose first. */
-  columns: Record<string, string[]>;
-  /** Each need is met by any one of its alternatives, such as `played_at` or `spins + days`. */
-  needs: string[][];
-  /** Headers that the user named, by column. */
-  overrides?: ReadonlyMap<string, string>;
-}
+import { plainHeader, type TableSchema } from "../tables/headers.js";
 
 const words = (text: string): string[] => text.split(" ");
 const suffixed = (stems: string, suffix: string): string[] => words(stems).map((stem) => stem + suffix);
@@ -138,35 +126,12 @@ export const INPUT_SCHEMAS: Record<InputKind, TableSchema> = {
   },
 };
 
-/** A header without case, spacing, punctuation or a remark such as `(UTC)`. A unit of milliseconds is kept. */
-export function plainHeader(header: string): string {
-  return foldName(header).replace(/\((?!ms\)).*\)$|[^\p{L}\p{N}]/gu, "");
-}
-
-export function matchColumns(headers: string[], { columns, overrides }: TableSchema): Matched {
-  const free: (string | undefined)[] = headers.map(plainHeader);
-  const matched: Matched = {};
-  const claim = (column: string, candidates: string[]): void => {
-    const header = candidates.find((candidate) => free.includes(candidate));
-    if (header === undefined || column in matched) return;
-    const position = free.indexOf(header);
-    matched[column] = position;
-    free[position] = undefined;
-  };
-  for (const [column, header] of overrides ?? []) if (column in columns) claim(column, [plainHeader(header)]);
-  for (const [column, candidates] of Object.entries(columns)) claim(column, candidates);
+export const lastResorts: TableSchema["lastResorts"] = (matched, headers) => [
   // Beside a column of dates, one called `timestamp` or `played at` may hold the time of day alone.
-  if ("played_at" in matched && !("time" in matched)) claim("time", DATE_ALONE);
+  ["time", "played_at" in matched ? DATE_ALONE : []],
   // In Last.fm's JSON a scrobble's title is its `name`.
-  if (headers.includes("date.uts")) claim("title", ["name"]);
-  return matched;
-}
-
-export function unmetNeeds(matched: Matched, { needs }: TableSchema): string[][] {
-  return needs.filter(
-    (need) => !need.some((columns) => columns.split(" + ").every((name) => name in matched)),
-  );
-}
+  ["title", headers.includes("date.uts") ? ["name"] : []],
+];
 
 /** Reads the values of `--column`. */
 export function parseOverrides(pairs: string[]): Map<string, string> {

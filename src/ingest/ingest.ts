@@ -4,7 +4,7 @@ import type { Progress } from "../core/progress.js";
 import type { IngestSettings } from "../core/settings/ingest.js";
 import { Catalogue } from "./catalogue.js";
 import { describeCause } from "./causes.js";
-import { DAY_SECONDS, dayText, LATEST_TIME } from "./dates.js";
+import { DAY_SECONDS, dayText, LATEST_TIME } from "../text/dates.js";
 import { toEntities } from "./identity/entities.js";
 import type { Mention } from "./identity/mention.js";
 import { resolveIdentities, type Identities } from "./identity/resolve.js";
@@ -18,7 +18,7 @@ import { StationSink } from "./logs/station-sink.js";
 import { LOG_INPUTS, surveyLog, type Log } from "./logs/survey.js";
 import { checkRejects, logRejects, stopAtFatalRow, writeRejects, type RejectLister } from "./rejects.js";
 import { buildReport } from "./report.js";
-import { withWorkspace, type Workspace } from "./workspace.js";
+import { withWorkspace, type Workspace } from "../tables/workspace.js";
 
 export interface IngestOptions {
   settings: IngestSettings & { threads: number };
@@ -174,8 +174,8 @@ export function ingest(inputs: InputPaths, options: IngestOptions): Promise<Coun
     const rejectsPath = await writeRejects(files, listRejects, workDirectory);
     await checkRejects(files, listRejects, { maxRejects: settings.maxRejects, rejectsPath });
 
-    dropRareGuests(identities.rosters.Track);
-    const merged = Object.values(identities.rosters).flatMap((roster) => roster.chooseNames());
+    dropRareGuests(identities.draftsByKind.Track);
+    const merged = Object.values(identities.draftsByKind).flatMap((drafts) => drafts.chooseNames());
     const counted = stationSink.finish();
     addStationPlays(identities, counted.stations, plays);
     const counts: Counts = {

@@ -4,11 +4,12 @@ import { INPUT_KINDS, type InputKind, type InputPaths } from "../core/counts.js"
 import { HorotoneError } from "../core/errors.js";
 import type { FileReport } from "../core/ingest-report.js";
 import type { IngestSettings } from "../core/settings/ingest.js";
-import { INPUT_SCHEMAS, parseOverrides, plainHeader, type TableSchema } from "./columns.js";
-import { DateReader } from "./dates.js";
-import { listFiles, sha256Of } from "./files.js";
-import { openTable, unreadable, type Table } from "./table.js";
-import type { Workspace } from "./workspace.js";
+import { plainHeader, type TableSchema } from "../tables/headers.js";
+import { INPUT_SCHEMAS, parseOverrides, lastResorts } from "./columns.js";
+import { DateReader } from "../text/dates.js";
+import { listFiles, sha256Of } from "../tables/files.js";
+import { openTable, unreadable, type Table } from "../tables/table.js";
+import type { Workspace } from "../tables/workspace.js";
 
 /** Headers that mark a service's export of one person's listening, which need not name that person. */
 const PERSONAL_EXPORT = /^(?:ms_?played|track_metadata\.track_name|uts|utc_time|date\.uts)$/i;
@@ -53,7 +54,12 @@ export function emptyInput(path: string, headerLine: number): HorotoneError {
 function schemaFor(input: InputKind, headers: string[], overrides: Map<string, string>): TableSchema {
   const { columns, needs } = INPUT_SCHEMAS[input];
   const isPersonal = input === "listens" && headers.some((header) => PERSONAL_EXPORT.test(header));
-  return { columns, overrides, needs: isPersonal ? needs.filter(([column]) => column !== "user") : needs };
+  return {
+    columns,
+    overrides,
+    lastResorts,
+    needs: isPersonal ? needs.filter(([column]) => column !== "user") : needs,
+  };
 }
 
 function checkOverridesUsed(overrides: Map<string, string>, files: InputFile[]): void {

@@ -3,15 +3,15 @@ import { appendFile, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { stringify } from "csv-stringify/sync";
 import { HorotoneError } from "../core/errors.js";
+import { countText } from "../text/numbers.js";
 import { describeCause } from "./causes.js";
 import type { InputFile } from "./input-files.js";
 import { resolvedSql } from "./logs/mentions.js";
 import { rowSql } from "./logs/row-sql.js";
 import type { Log } from "./logs/survey.js";
-import { cleanText } from "./names.js";
-import { countText } from "./report-text.js";
-import { cellText, lineFinder, numberedScan, placeText } from "./table.js";
-import { CELL_BREAK, sqlJoined, type Workspace } from "./workspace.js";
+import { cleanText } from "../text/names.js";
+import { cellText, lineFinder, numberedScan, placeText } from "../tables/table.js";
+import { CELL_BREAK, sqlJoined, type Workspace } from "../tables/workspace.js";
 
 /** A totals row or a footer should not stop a small file. */
 const REJECTS_ALWAYS_ALLOWED = 3;

@@ -1,11 +1,8 @@
 import type { FileReport, IngestReport, RowTally } from "../core/ingest-report.js";
+import { countText } from "../text/numbers.js";
 
 const MERGES_SHOWN = 10;
 const ALIASES_SHOWN = 4;
-
-export function countText(count: number): string {
-  return count.toLocaleString("en-US");
-}
 
 export function sumTallies(tallies: RowTally[]): RowTally {
   const sum = (key: keyof RowTally): number => tallies.reduce((total, tally) => total + tally[key], 0);

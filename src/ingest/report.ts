@@ -1,9 +1,10 @@
 import type { Window } from "../core/counts.js";
 import type { IngestReport } from "../core/ingest-report.js";
+import { countText } from "../text/numbers.js";
 import { describeCause } from "./causes.js";
-import type { Draft } from "./identity/roster.js";
+import type { Draft } from "./identity/drafts.js";
 import type { InputFile } from "./input-files.js";
-import { countText, filesText, sumTallies } from "./report-text.js";
+import { filesText, sumTallies } from "./report-text.js";
 
 const MERGES_KEPT = 200;
 const ALIASES_KEPT = 20;

@@ -3,6 +3,7 @@ import { HorotoneError } from "../core/errors.js";
 import { distance, isInsideBall, squaredNorm, type Point } from "./ball.js";
 import { buildBallTree, type BallTree } from "./ball-tree.js";
 import { startKernel } from "./kernel.js";
+import { TopK } from "./top-k.js";
 
 export interface Neighbour {
   point: number;
@@ -27,22 +28,6 @@ export function nearestFirst(a: Neighbour, b: Neighbour): number {
   return a.distance - b.distance || a.point - b.point;
 }
 
-/** Keeps the `limit` nearest. The list is in order from the moment that it is full. */
-function admit(found: Neighbour[], neighbour: Neighbour, limit: number): void {
-  if (found.length < limit) {
-    if (found.push(neighbour) >= limit) found.sort(nearestFirst);
-    return;
-  }
-  let [low, high] = [0, found.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (nearestFirst(found[middle], neighbour) < 0) low = middle + 1;
-    else high = middle;
-  }
-  found.splice(low, 0, neighbour);
-  found.pop();
-}
-
 /** Exact nearest neighbours by Poincaré distance.  It keeps its own copy of the points. */
 export class BallIndex {
   private readonly rank: number;
@@ -63,14 +48,13 @@ export class BallIndex {
   /** The same list as a scan of every point in double precision would give: nearest first, ties in index order. */
   nearest(query: Point, { limit, accept, after }: NeighbourQuery): Neighbour[] {
     if (limit < 1) return [];
-    const found: Neighbour[] = [];
+    const found = new TopK(limit);
     this.visit(query, Infinity, (point, distance) => {
-      const neighbour = { point, distance };
-      if ((!after || nearestFirst(neighbour, after) > 0) && (!accept || accept(point)))
-        admit(found, neighbour, limit);
-      return found.length < limit ? Infinity : found[found.length - 1].distance;
+      if ((!after || nearestFirst({ point, distance }, after) > 0) && (!accept || accept(point)))
+        found.offer(point, -distance);
+      return -found.floor;
     });
-    return found.sort(nearestFirst);
+    return found.best().map(({ entity, score }) => ({ point: entity, distance: -score }));
   }
 
   /** Calls `meet` with every point within `radius`, in no set order. What it returns is the radius from then on. */

@@ -1,18 +1,14 @@
+import { TopK } from "./top-k.js";
+
 /** The heap takes in the entries that reach the eighth best of every `stride`-th score: about eight strides of them. */
 const SAMPLED_BEST = 8;
 const FIRST_STRIDE = 32;
 
 /** A score that about `SAMPLED_BEST * stride` of `scores` reach, and at least one. */
 function cutoff(scores: Float64Array, stride: number): number {
-  const best = Array<number>(SAMPLED_BEST).fill(-Infinity);
-  for (let at = 0; at < scores.length; at += stride) {
-    const score = scores[at];
-    if (!(score > best[0])) continue;
-    let place = 0;
-    for (; place + 1 < SAMPLED_BEST && score > best[place + 1]; place++) best[place] = best[place + 1];
-    best[place] = score;
-  }
-  return best[0];
+  const sample = new TopK(SAMPLED_BEST);
+  for (let at = 0; at < scores.length; at += stride) sample.offer(at, scores[at]);
+  return sample.floor;
 }
 
 /**

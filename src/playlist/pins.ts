@@ -1,8 +1,8 @@
-import type { Graph } from "../core/graph.js";
-import type { RankQuery, Recommender } from "../core/recommender.js";
-import type { Candidate } from "./select.js";
+import type { Graph } from "../graph/graph.js";
+import type { RankQuery, Recommender } from "../ranking/recommender.js";
+import type { ListItem } from "./select.js";
 
-function* merged(ranked: Iterable<Candidate>, promoted: Candidate[]): Generator<Candidate> {
+function* merged(ranked: Iterable<ListItem>, promoted: ListItem[]): Generator<ListItem> {
   const isPromoted = new Set(promoted.map(({ entity }) => entity));
   for (const item of ranked) {
     while (promoted.length > 0 && (item.fallback || promoted[0].score > item.score)) yield promoted.shift()!;
@@ -16,7 +16,7 @@ export function rankWithPins(
   graph: Graph,
   recommender: Recommender,
   query: RankQuery,
-): { ranked: Iterable<Candidate>; pinned: Candidate[] } {
+): { ranked: Iterable<ListItem>; pinned: ListItem[] } {
   const ranked = recommender.rank(graph, query);
   const rules = graph.overlay.pins.filter(
     ({ entity, seed }) =>
@@ -25,8 +25,8 @@ export function rankWithPins(
   );
   if (rules.length === 0) return { ranked, pinned: [] };
 
-  const pinned: Candidate[] = [];
-  const promoted: Candidate[] = [];
+  const pinned: ListItem[] = [];
+  const promoted: ListItem[] = [];
   for (const item of recommender.rank(graph, {
     ...query,
     only: [...new Set(rules.map(({ entity }) => entity))],

@@ -1,6 +1,6 @@
-import type { Graph } from "../core/graph.js";
-import type { Contribution } from "../core/recommender.js";
-import type { Candidate } from "./select.js";
+import type { Graph } from "../graph/graph.js";
+import type { Contribution } from "../ranking/recommender.js";
+import type { ListItem } from "./select.js";
 
 /** Nearly every seed gives an item some vote. One counts as support from this share of the largest. */
 const SUPPORT_SHARE = 0.25;
@@ -89,7 +89,7 @@ export function contributionText(
 }
 
 /** Why an item is on a list, in one sentence. `contributions` come largest first. */
-export function reasonText(graph: Graph, item: Candidate, contributions: readonly Contribution[]): string {
+export function reasonText(graph: Graph, item: ListItem, contributions: readonly Contribution[]): string {
   if (item.pinnedAt !== undefined) return "Pinned by an editor.";
   if (item.fallback || contributions.length === 0)
     return "Fallback: no liked seed votes for it, so it is ranked by popularity.";

@@ -1,5 +1,5 @@
-import type { Graph } from "../core/graph.js";
-import type { Seed } from "../core/recommender.js";
+import type { Graph } from "../graph/graph.js";
+import type { Seed } from "../ranking/recommender.js";
 
 /** What a caller asks of one list. Entities are indexes into the graph. */
 export interface BusinessRules {

@@ -1,9 +1,9 @@
 import { cached } from "../core/cached.js";
-import type { Graph } from "../core/graph.js";
-import type { Scored, Seed } from "../core/recommender.js";
+import type { Graph } from "../graph/graph.js";
+import type { Scored, Seed } from "../ranking/recommender.js";
 import { artistsOf, itemFilter, type BusinessRules, type RuleName } from "./rules.js";
 
-export interface Candidate extends Scored {
+export interface ListItem extends Scored {
   /** The place, from 1, at which an editor pinned it. */
   pinnedAt?: number;
   /** The factor by which an editor's promotion raised its score. */
@@ -11,7 +11,7 @@ export interface Candidate extends Scored {
 }
 
 /** How editors have moved an item, as one number: minus its pinned place, its boost, or else 1. */
-export function placementOf({ pinnedAt, boost = 1 }: Candidate): number {
+export function placementOf({ pinnedAt, boost = 1 }: ListItem): number {
   return pinnedAt === undefined ? boost : -pinnedAt;
 }
 
@@ -20,16 +20,16 @@ export interface Selection {
   seeds: readonly Seed[];
   rules: BusinessRules;
   /** Best first. */
-  ranked: Iterable<Candidate>;
+  ranked: Iterable<ListItem>;
   /** In the order of their places. */
-  pinned: readonly Candidate[];
+  pinned: readonly ListItem[];
   /** An item that a client has already been given. It keeps its place even if a rule now removes it. */
-  anchor?: number;
+  lastSeen?: number;
   onRemoved: (entity: number, rule: RuleName) => void;
 }
 
 /** The state of the rules that depend on what is already on the list. */
-class Tally {
+class ListState {
   private readonly songs = new Set<number>();
   private readonly tracksByArtist = new Map<number, number>();
   private readonly lastPlace = new Map<number, number>();
@@ -59,7 +59,7 @@ class Tally {
   }
 
   /** Whether `place` is too near one of the item's artists, earlier on the list or among the pins to come. */
-  crowds(entity: number, place: number, pins: readonly Candidate[]): boolean {
+  crowds(entity: number, place: number, pins: readonly ListItem[]): boolean {
     const { artistSpacing } = this.rules;
     if (!artistSpacing) return false;
     return artistsOf(this.graph, entity).some(
@@ -80,26 +80,26 @@ class Tally {
 
 /** Items that spacing has held back. Those with the same artists queue together, so only the first need be tried. */
 class WaitingRoom {
-  private readonly queues = new Map<string, { item: Candidate; arrival: number }[]>();
+  private readonly queues = new Map<string, { item: ListItem; arrival: number }[]>();
   private arrivals = 0;
 
   constructor(private readonly graph: Graph) {}
 
-  add(item: Candidate): void {
+  add(item: ListItem): void {
     const queue = cached(this.queues, artistsOf(this.graph, item.entity).join(), () => []);
     queue.push({ item, arrival: this.arrivals++ });
   }
 
   /** Takes out the longest waiting item that fits. */
-  take(fits: (item: Candidate) => boolean): Candidate | undefined {
-    let best: { item: Candidate; arrival: number }[] | undefined;
+  take(fits: (item: ListItem) => boolean): ListItem | undefined {
+    let best: { item: ListItem; arrival: number }[] | undefined;
     for (const queue of this.queues.values()) {
       if (queue[0]?.arrival < (best?.[0].arrival ?? Infinity) && fits(queue[0].item)) best = queue;
     }
     return best?.shift()!.item;
   }
 
-  *[Symbol.iterator](): Generator<Candidate> {
+  *[Symbol.iterator](): Generator<ListItem> {
     for (const queue of this.queues.values()) for (const { item } of queue) yield item;
   }
 }
@@ -114,18 +114,18 @@ export function* select({
   rules,
   ranked,
   pinned,
-  anchor,
+  lastSeen,
   onRemoved,
-}: Selection): Generator<Candidate> {
+}: Selection): Generator<ListItem> {
   const filter = itemFilter(graph, seeds, rules);
-  const tally = new Tally(graph, rules);
-  for (const { entity } of seeds) tally.reserveSong(entity);
-  for (const entity of rules.recentlyPlayed) tally.reserveSong(entity);
+  const listed = new ListState(graph, rules);
+  for (const { entity } of seeds) listed.reserveSong(entity);
+  for (const entity of rules.recentlyPlayed) listed.reserveSong(entity);
 
-  const admits = ({ entity }: Candidate): boolean => {
-    const rule = entity === anchor ? undefined : (filter(entity) ?? tally.breaks(entity));
+  const admits = ({ entity }: ListItem): boolean => {
+    const rule = entity === lastSeen ? undefined : (filter(entity) ?? listed.breaks(entity));
     if (rule) onRemoved(entity, rule);
-    else tally.count(entity);
+    else listed.count(entity);
     return rule === undefined;
   };
   // Pins are counted first, so that better-ranked tracks cannot use up their artist's share.
@@ -134,8 +134,8 @@ export function* select({
   const offers = ranked[Symbol.iterator]();
   const waiting = new WaitingRoom(graph);
 
-  const nextRanked = (place: number): Candidate | undefined => {
-    const fits = ({ entity }: Candidate): boolean => !tally.crowds(entity, place, pins);
+  const nextRanked = (place: number): ListItem | undefined => {
+    const fits = ({ entity }: ListItem): boolean => !listed.crowds(entity, place, pins);
     const ready = waiting.take(fits);
     if (ready) return ready;
     for (let offer = offers.next(); !offer.done; offer = offers.next()) {
@@ -150,7 +150,7 @@ export function* select({
     const item =
       pins.length > 0 && pins[0].pinnedAt! <= place ? pins.shift() : (nextRanked(place) ?? pins.shift());
     if (!item) break;
-    tally.place(item.entity, place);
+    listed.place(item.entity, place);
     yield item;
   }
   for (const { entity } of waiting) onRemoved(entity, "artistSpacing");

@@ -1,10 +1,10 @@
-import type { Graph } from "../core/graph.js";
-import type { Seed } from "../core/recommender.js";
+import type { Graph } from "../graph/graph.js";
+import type { Seed } from "../ranking/recommender.js";
 import type { ListenerPlay } from "../core/store.js";
 import { unitHash } from "../math/unit-hash.js";
-import type { Candidate } from "./select.js";
+import { DAY_SECONDS, dayText } from "../text/dates.js";
+import type { ListItem } from "./select.js";
 
-const DAY_SECONDS = 86_400;
 const HALF_LIFE_DAYS = 30;
 /** 1970-01-05, the first Monday of the epoch, as a day number. */
 const FIRST_MONDAY = 4;
@@ -19,7 +19,7 @@ export function weekOf(day: string): number {
 }
 
 export function mondayOf(week: number): string {
-  return new Date((week * 7 + FIRST_MONDAY) * DAY_SECONDS * 1000).toISOString().slice(0, 10);
+  return dayText((week * 7 + FIRST_MONDAY) * DAY_SECONDS);
 }
 
 /**
@@ -51,16 +51,16 @@ export function historySeeds(history: readonly ListenerPlay[], limit: number): S
  */
 export function* inRotation(
   graph: Graph,
-  ranked: Iterable<Candidate>,
+  ranked: Iterable<ListItem>,
   listener: string,
   week: number,
-): Generator<Candidate> {
+): Generator<ListItem> {
   const hasTurn = (entity: number): boolean => {
     const key = graph.key(entity);
     const parity = unitHash(listener, key) < 0.5 ? 0 : 1;
     return (week & 1) === parity && unitHash(listener, key, week) < SHARE_IN_PLAY;
   };
-  const resting: Candidate[] = [];
+  const resting: ListItem[] = [];
   let seen = 0;
   for (const item of ranked) {
     const rotating = !item.fallback && seen++ < ROTATION_DEPTH;

@@ -5,14 +5,14 @@ import { Outcome } from "../core/links.js";
 import { rowOf } from "../core/rows.js";
 import { modelOf, priorOf, type Belief, type ConjugateModel } from "../links/models.js";
 import { passMark } from "../links/scores.js";
+import { DAY_SECONDS, dayText } from "../text/dates.js";
 import type { CandidateEvidence, CountedChild, Distribution, Shortfall } from "./explanation.js";
 import { moreHitsNeeded } from "./shortfall.js";
 import { scoreToBeat, standingOf } from "./standing.js";
 
 const INTERVAL_TAIL = 0.05;
-const WEEK_MS = 7 * 86_400_000;
 
-export interface Candidate {
+export interface JudgedCandidate {
   /** An `Outcome`. */
   outcome: number;
   evidence: CandidateEvidence;
@@ -49,7 +49,7 @@ function weeklyHits(
   const first = weeks.reduce((a, b) => Math.min(a, b));
   const last = weeks.reduce((a, b) => Math.max(a, b));
   const series = Array.from({ length: last - first + 1 }, (_, week) => ({
-    weekStart: new Date(Date.parse(window.from) + (first + week) * WEEK_MS).toISOString().slice(0, 10),
+    weekStart: dayText(Date.parse(window.from) / 1000 + (first + week) * 7 * DAY_SECONDS),
     hits: 0,
   }));
   for (const at of positions) {
@@ -82,7 +82,7 @@ export function candidateEvidence(
   child: number,
   { performers }: Entities,
   { settings, window }: Pick<BuildRecord, "settings" | "window">,
-): Candidate | undefined {
+): JudgedCandidate | undefined {
   const { fit, candidates, artistSums } = station;
   const summed = artistSums.items.includes(child);
   const siblings = summed ? artistSums : candidates;

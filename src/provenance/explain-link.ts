@@ -1,13 +1,14 @@
 import type { InputKind } from "../core/counts.js";
-import { Graph } from "../core/graph.js";
+import { Graph } from "../graph/graph.js";
 import { linkKindBetween, type EntityRef } from "../core/kinds.js";
 import { Outcome } from "../core/links.js";
 import { rowOf, type Rows } from "../core/rows.js";
+import { counted } from "../text/numbers.js";
 import { candidateEvidence } from "./candidate-evidence.js";
 import type { LinkExplanation, LinkOutcome } from "./explanation.js";
 import { noCandidate } from "./no-candidate.js";
 import { endOf, type End, type Finding, type Pair, type Sources } from "./pair.js";
-import { counted, evidenceText } from "./sentences.js";
+import { evidenceText } from "./sentences.js";
 
 const LINKING_OUTCOMES: readonly LinkOutcome[] = ["LINKED", "CATALOGUE", "ADDED", "PROVISIONAL"];
 

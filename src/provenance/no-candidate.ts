@@ -1,6 +1,7 @@
+import { counted } from "../text/numbers.js";
 import type { OutsidePlays } from "./explanation.js";
 import type { Finding, Pair } from "./pair.js";
-import { counted, countsText } from "./sentences.js";
+import { countsText } from "./sentences.js";
 
 /** The parent's plays of the child, or of an artist's tracks, that the window left out. */
 function outsidePlays({ graph, outside, child }: Pair): OutsidePlays | undefined {

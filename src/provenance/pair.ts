@@ -1,6 +1,6 @@
 import type { BuildRecord, StationEvidence } from "../core/build.js";
 import type { OutsideWindow } from "../core/counts.js";
-import type { Graph } from "../core/graph.js";
+import type { Graph } from "../graph/graph.js";
 import type { EntityRef } from "../core/kinds.js";
 import type { Rows } from "../core/rows.js";
 import { label } from "../playlist/reason.js";

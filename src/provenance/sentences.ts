@@ -1,4 +1,5 @@
 import type { EvidenceSource } from "../core/links.js";
+import { counted, countText } from "../text/numbers.js";
 import type { CandidateEvidence } from "./explanation.js";
 
 /** A week is called out when it holds this share of at least this many hits, in a log of at least this many weeks. */
@@ -10,10 +11,6 @@ const HIT_NOUNS: Record<EvidenceSource, string> = {
   listens: "shared listener",
   "artist-listens": "shared listener",
 };
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en-US", { maximumFractionDigits: 1 })} ${noun}${count === 1 ? "" : "s"}`;
-}
 
 /** Three digits, or as many more as it takes to tell `value` from `other`. */
 export function figure(value: number, other = NaN): string {
@@ -65,7 +62,7 @@ function verdictText({
     standing.siblingCount,
     posterior && source !== "artist-listens" ? "track" : "artist",
   );
-  const rank = `ranks ${standing.rank.toLocaleString("en-US")} of ${siblings}`;
+  const rank = `ranks ${countText(standing.rank)} of ${siblings}`;
   if (!shortfall)
     return tiesKept ? `equals ${bar}, which nothing beats, and ${rank}.` : `is above ${bar} and ${rank}.`;
   return shortfall.gap > 0

@@ -1,3 +1,4 @@
+import { bisect } from "../core/bisect.js";
 import type { EvidenceSource } from "../core/links.js";
 import { modelOf, type Belief } from "../links/models.js";
 import type { CountedChild } from "./explanation.js";
@@ -23,13 +24,6 @@ export function moreHitsNeeded(
     );
     return isEnough(model.quantile(posterior, scoreQuantile));
   };
-  let tooFew = 0;
-  let enough = source === "spins" || source === "completions" ? MOST_HITS_SUGGESTED : exposure - hits;
-  if (!suffices(enough)) return null;
-  while (enough - tooFew > 1) {
-    const middle = Math.floor((tooFew + enough) / 2);
-    if (suffices(middle)) enough = middle;
-    else tooFew = middle;
-  }
-  return enough;
+  const most = source === "spins" || source === "completions" ? MOST_HITS_SUGGESTED : exposure - hits;
+  return suffices(most) ? bisect(1, most, suffices) : null;
 }

@@ -1,11 +1,11 @@
 import type { Progress } from "../core/progress.js";
 import type { RankerModel } from "../core/ranker-model.js";
 import type { BuildSettings } from "../core/settings/build.js";
-import { trainCmf } from "./cmf/train.js";
-import { shapedFor } from "./evidence/soften.js";
-import { evidenceTables } from "./evidence/tables.js";
-import { validate, type Trained } from "./validation/validate.js";
-import { DEFAULT_WEIGHTS } from "./weights.js";
+import { trainCmf } from "./baselines/cmf/train.js";
+import { shapedFor } from "./signals/soften.js";
+import { evidenceTables } from "./signals/tables.js";
+import { validate, type Trained } from "./tuning/validate.js";
+import { DEFAULT_WEIGHTS } from "./parameters.js";
 
 /** Learns all that a build's recommenders need. `previous` keeps its weights unless others are clearly better. */
 export async function fitRanker(

@@ -1,11 +1,11 @@
 import { cached } from "../core/cached.js";
-import type { Graph } from "../core/graph.js";
+import type { Graph } from "../graph/graph.js";
 import { CHANNELS, type EvidenceTables, type RankedKind, type RankerWeights } from "../core/ranker-model.js";
-import type { Contribution, Seed } from "../core/recommender.js";
+import type { Contribution, Seed } from "./recommender.js";
 import { rowOf } from "../core/rows.js";
-import { anchorOf, closenessVotes, distancesFrom } from "./closeness.js";
-import { ballotsOf, castBallots, type Ballot } from "./evidence/ballots.js";
-import { rowLength } from "./evidence/vote-rows.js";
+import { standInOf, closenessVotes, distancesFrom } from "./signals/closeness.js";
+import { ballotsOf, castBallots, type Ballot } from "./signals/ballots.js";
+import { rowLength } from "./signals/vote-rows.js";
 import { Tally } from "../math/tally.js";
 
 export interface PollTerms {
@@ -27,7 +27,7 @@ export class Poll {
   readonly placed: Seed[];
   private overlayWeight = 0;
   private shortlist: readonly number[] = [];
-  /** From each anchor to the shortlist. */
+  /** From each seed's stand-in to the shortlist. */
   private distances?: Float64Array[];
   private closeness = new Map<number, Float64Array>();
 
@@ -43,7 +43,7 @@ export class Poll {
       tables.audience[point] > 0 ||
       rowLength(tables.genres, point) + rowLength(tables.rosters.Artist, point) > 0;
     this.placed =
-      weights.closeness > 0 ? seeds.filter(({ entity }) => isPlaced(anchorOf(graph, entity))) : [];
+      weights.closeness > 0 ? seeds.filter(({ entity }) => isPlaced(standInOf(graph, entity))) : [];
   }
 
   /** Adds the evidence. That for a merged entity goes to its survivor too. */
@@ -72,13 +72,13 @@ export class Poll {
   ): void {
     const { graph } = this.terms;
     this.shortlist = shortlist;
-    const anchors = [...new Set(this.placed.map(({ entity }) => anchorOf(graph, entity)))];
-    this.distances ??= anchors.map((anchor) => distancesFrom(graph, anchor, shortlist));
+    const standIns = [...new Set(this.placed.map(({ entity }) => standInOf(graph, entity)))];
+    this.distances ??= standIns.map((standIn) => distancesFrom(graph, standIn, shortlist));
     this.closeness = new Map(
-      closenessVotes(this.distances, sharpness).map((votes, at) => [anchors[at], votes]),
+      closenessVotes(this.distances, sharpness).map((votes, at) => [standIns[at], votes]),
     );
     for (const { entity, weight } of this.placed) {
-      const votes = this.closeness.get(anchorOf(graph, entity))!;
+      const votes = this.closeness.get(standInOf(graph, entity))!;
       const scale = Math.abs(weight) * closeness;
       for (let at = 0; at < votes.length; at++) tally.add(shortlist[at], scale * votes[at]);
     }
@@ -97,7 +97,7 @@ export class Poll {
       const place = this.shortlist.indexOf(entity);
       if (place < 0) return;
       for (const { entity: seed, weight } of this.placed) {
-        const vote = this.closeness.get(anchorOf(graph, seed))![place];
+        const vote = this.closeness.get(standInOf(graph, seed))![place];
         found[at].push({ seed, basis: "closeness", amount: Math.abs(weight) * weights.closeness * vote });
       }
     });

@@ -1,8 +1,8 @@
-import type { Graph } from "../core/graph.js";
+import type { Graph } from "../graph/graph.js";
 import type { RankedKind } from "../core/ranker-model.js";
-import type { Contribution, RankQuery, Recommender, Scored, Seed } from "../core/recommender.js";
+import type { Contribution, RankQuery, Recommender, Scored, Seed } from "./recommender.js";
 import { ScoreHeap } from "../math/score-heap.js";
-import type { Popularity } from "./popularity.js";
+import type { Popularity } from "./baselines/popularity.js";
 
 /** What a model says of one query. It owns its arrays. */
 export interface Scoring {

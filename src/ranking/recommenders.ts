@@ -1,11 +1,11 @@
 import type { Snapshot } from "../core/build.js";
-import type { ModelName, Recommender } from "../core/recommender.js";
-import { cmfScorer } from "./cmf/scorer.js";
-import { hybridScorer } from "./hybrid.js";
-import { nearestHistoryScorer } from "./nearest-history.js";
+import type { ModelName, Recommender } from "./recommender.js";
+import { cmfScorer } from "./baselines/cmf/scorer.js";
+import { hybridScorer } from "./combine.js";
+import { nearestHistoryScorer } from "./baselines/nearest-history.js";
 import { NO_SCORES, recommenderFrom, type Scorer } from "./ranked-list.js";
-import { Popularity } from "./popularity.js";
-import { evidenceAlone, vectorsAlone } from "./weights.js";
+import { Popularity } from "./baselines/popularity.js";
+import { evidenceAlone, vectorsAlone } from "./parameters.js";
 
 /** Every model of a build. `cmf` is absent if the build did not train it. */
 export function createRecommenders({

@@ -1,5 +1,5 @@
-import type { Graph } from "../core/graph.js";
-import type { Seed } from "../core/recommender.js";
+import type { Graph } from "../graph/graph.js";
+import type { Seed } from "./recommender.js";
 
 /** A seed that weighs less than this share of the weightiest is raised to it, so that its votes cannot underflow. */
 const MIN_SHARE = 1e-9;

@@ -1,12 +1,12 @@
-import type { Graph } from "../core/graph.js";
-import type { Seed } from "../core/recommender.js";
+import type { Graph } from "../graph/graph.js";
+import type { Seed } from "./recommender.js";
 import { squaredNorm } from "../math/ball.js";
-import { anchorOf } from "./closeness.js";
+import { standInOf } from "./signals/closeness.js";
 
 /** Branches of the hierarchy leave the origin in different directions. A seed joins a taste within this cosine. */
 const SAME_TASTE_COSINE = 0.5;
 /** Someone who names this few artists, stations or genres wants to hear from each, however alike they are. */
-const FEW_ANCHORS = 3;
+const FEW_STAND_INS = 3;
 /** A taste with less of the seeds' weight than this is not promised any place. */
 const MIN_TASTE_SHARE = 0.18;
 /** Tastes share this many places at the head of the list. */
@@ -18,7 +18,7 @@ const MAX_BOOST = 10;
 interface Taste {
   seeds: Seed[];
   share: number;
-  firstAnchor: number;
+  firstStandIn: number;
   direction: Float64Array;
 }
 
@@ -34,13 +34,13 @@ function tastesOf(graph: Graph, seeds: readonly Seed[], areFew: boolean): Taste[
 
   const tastes: Taste[] = [];
   for (const seed of seeds.toSorted((a, b) => b.weight - a.weight || a.entity - b.entity)) {
-    const anchor = anchorOf(graph, seed.entity);
-    const vector = graph.vector(anchor);
-    let taste = tastes.find(({ firstAnchor, direction }) =>
-      areFew ? firstAnchor === anchor : cosine(direction, vector) > SAME_TASTE_COSINE,
+    const standIn = standInOf(graph, seed.entity);
+    const vector = graph.vector(standIn);
+    let taste = tastes.find(({ firstStandIn, direction }) =>
+      areFew ? firstStandIn === standIn : cosine(direction, vector) > SAME_TASTE_COSINE,
     );
     if (!taste) {
-      taste = { seeds: [], share: 0, firstAnchor: anchor, direction: new Float64Array(vector.length) };
+      taste = { seeds: [], share: 0, firstStandIn: standIn, direction: new Float64Array(vector.length) };
       tastes.push(taste);
     }
     taste.seeds.push(seed);
@@ -77,7 +77,7 @@ export function balanceTastes(
   seeds: readonly Seed[],
   scoresOf: (seeds: readonly Seed[]) => Iterable<number>,
 ): readonly Seed[] {
-  const areFew = new Set(seeds.map(({ entity }) => anchorOf(graph, entity))).size <= FEW_ANCHORS;
+  const areFew = new Set(seeds.map(({ entity }) => standInOf(graph, entity))).size <= FEW_STAND_INS;
   const tastes = tastesOf(graph, seeds, areFew);
   if (tastes.length < 2) return seeds;
   const limits = tastes.map((taste) =>

@@ -6,7 +6,7 @@ import { HorotoneError } from "../core/errors.js";
 import { noProgress, type Progress } from "../core/progress.js";
 import { seededRandom } from "../math/random.js";
 import { SCALES, simulationOptions, type SimulationOptions, type Sizes } from "./sizes.js";
-import { logRows, seedCount, tablesOf, type Table } from "./tables.js";
+import { logRows, seedCount, tablesOf, type SimulatedTable } from "./tables.js";
 import { World } from "./world.js";
 
 /** Marks a folder as simulated, so that its files may be written again. */
@@ -39,7 +39,7 @@ function checkSizes({
   }
 }
 
-function* csvChunks({ file, header, offsets, group }: Table, progress: Progress): Generator<string> {
+function* csvChunks({ file, header, offsets, group }: SimulatedTable, progress: Progress): Generator<string> {
   const total = offsets[offsets.length - 1];
   let chunk = `${header}\n`;
   for (let at = 0; at + 1 < offsets.length; at++) {

@@ -1,8 +1,9 @@
 import type { InputKind } from "../core/counts.js";
+import { DAY_SECONDS } from "../text/dates.js";
 import { apportion, logNormals, type Habit, type World } from "./world.js";
 
 /** A CSV file. No generated cell needs quoting. */
-export interface Table {
+export interface SimulatedTable {
   file: string;
   header: string;
   /** Group `g`, such as a station or a listener, has the rows from `offsets[g]` up to `offsets[g + 1]`. */
@@ -23,7 +24,6 @@ const LISTENER: Habit = { home: 0.15, scene: 0.55, genre: 0.85, neighbourGenres:
 
 const FIRST_DAY = Date.UTC(2026, 0, 1);
 const DAYS = 182;
-const DAY_SECONDS = 86_400;
 
 /** Gives the time at a share of the simulated half year. Looking its parts up is far faster than a `Date`. */
 function clock(): (share: number) => string {
@@ -52,7 +52,7 @@ function completionRate(world: World, seed: number, artist: number, track: numbe
   return 0.3 + 0.4 * nearness + 0.25 / Math.sqrt(1 + track - world.firstTrack[artist]);
 }
 
-export function tablesOf(world: World): Record<InputKind, Table> {
+export function tablesOf(world: World): Record<InputKind, SimulatedTable> {
   const { sizes, random } = world;
   const { spins, starts, listens } = logRows(sizes.rowCount);
   const timeAt = clock();

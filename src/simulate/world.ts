@@ -1,3 +1,4 @@
+import { bisect } from "../core/bisect.js";
 import { randomNormal, type Random } from "../math/random.js";
 import type { Sizes } from "./sizes.js";
 
@@ -65,12 +66,7 @@ export class World {
   drawArtist(start = 0, end = this.sizes.artistCount): number {
     const before = this.popularityBefore;
     const target = before[start] + this.random() * (before[end] - before[start]);
-    while (end - start > 1) {
-      const middle = (start + end) >>> 1;
-      if (before[middle] <= target) start = middle;
-      else end = middle;
-    }
-    return start;
+    return bisect(start + 1, end, (at) => before[at] > target) - 1;
   }
 
   drawArtistNear(home: number, habit: Habit): number {

@@ -3,7 +3,7 @@ import { readFile, writeFile } from "node:fs/promises";
 import { z } from "zod";
 import { HorotoneError } from "../core/errors.js";
 import type { RefText } from "../core/kinds.js";
-import { RULE_FORMAT } from "../core/rules.js";
+import { RULE_FORMAT } from "../editorial/rule.js";
 import type { Database } from "./database.js";
 import { FORMAT_VERSION, refuseNewerFormat } from "./format.js";
 import { Lease } from "./lease.js";

@@ -1,14 +1,14 @@
 import { HorotoneError } from "../core/errors.js";
-import { RULE_FORMAT, type AuditEntry, type Rule, type RuleAction } from "../core/rules.js";
+import { RULE_FORMAT, type AuditEntry, type Rule, type RuleAction } from "../editorial/rule.js";
 import type { Database } from "./database.js";
 
 type Time = string | null;
-type RuleRow = [string, number, string, string, string, string, Time, Time, Time];
+type StoredRule = [string, number, string, string, string, string, Time, Time, Time];
 type NewEntry = Omit<AuditEntry, "id" | "revision">;
 
 /** Every rule ever made, oldest first. */
 export async function readRules(database: Database): Promise<Rule[]> {
-  const [{ formatVersion, rules }] = await database.read<{ formatVersion: number; rules: RuleRow[] }>(
+  const [{ formatVersion, rules }] = await database.read<{ formatVersion: number; rules: StoredRule[] }>(
     "editorial/rules",
   );
   if (formatVersion > RULE_FORMAT) {

@@ -1,4 +1,4 @@
-import type { LinkEvidence } from "../core/build.js";
+import type { BuildLinks } from "../core/build.js";
 import { kindOf, kindRange } from "../core/entities.js";
 import { LINK_KINDS, type LinkKind } from "../core/kinds.js";
 import { Outcome, type JudgedRows, type LinkSet, type StationFit } from "../core/links.js";
@@ -53,11 +53,11 @@ function posteriors(
   return { alphas: beliefs.map(({ alpha }) => alpha), betas: beliefs.map(({ beta }) => beta) };
 }
 
-function catalogueRow({ linkSet: { catalogue } }: LinkEvidence, parent: number): LinkRow {
+function catalogueRow({ linkSet: { catalogue } }: BuildLinks, parent: number): LinkRow {
   return { parent, children: pick(catalogue.items, positions(catalogue, parent, isLinked)) };
 }
 
-function posteriorRow({ entities, linkSet }: LinkEvidence, parent: number, kind: LinkKind): LinkRow {
+function posteriorRow({ entities, linkSet }: BuildLinks, parent: number, kind: LinkKind): LinkRow {
   const { candidates } = linkSet;
   const fit = linkSet.fits.get(parent);
   if (!fit) return { parent, children: [] };
@@ -76,7 +76,7 @@ function posteriorRow({ entities, linkSet }: LinkEvidence, parent: number, kind:
   };
 }
 
-function artistSumRow({ entities, linkSet }: LinkEvidence, parent: number): LinkRow {
+function artistSumRow({ entities, linkSet }: BuildLinks, parent: number): LinkRow {
   const { candidates, artistSums } = linkSet;
   const fit = linkSet.fits.get(parent);
   if (!fit) return { parent, children: [] };
@@ -104,7 +104,7 @@ function artistSumRow({ entities, linkSet }: LinkEvidence, parent: number): Link
 interface LinkStatement {
   name: string;
   kind: LinkKind;
-  rowFor: (evidence: LinkEvidence, parent: number, kind: LinkKind) => LinkRow;
+  rowFor: (evidence: BuildLinks, parent: number, kind: LinkKind) => LinkRow;
 }
 
 export const LINK_STATEMENTS: LinkStatement[] = [
@@ -117,7 +117,7 @@ export const LINK_STATEMENTS: LinkStatement[] = [
   { name: "features-artist-directly", kind: "FEATURES_ARTIST", rowFor: posteriorRow },
 ];
 
-export function* linkRows(evidence: LinkEvidence, { kind, rowFor }: LinkStatement): Generator<LinkRow> {
+export function* linkRows(evidence: BuildLinks, { kind, rowFor }: LinkStatement): Generator<LinkRow> {
   const { start, end } = kindRange(evidence.entities, LINK_KINDS[kind].parent);
   for (let parent = start; parent < end; parent++) {
     const row = rowFor(evidence, parent, kind);

@@ -1,4 +1,4 @@
-import type { BuildEvidence, BuildRecord, LinkEvidence, Snapshot, StationEvidence } from "../core/build.js";
+import type { BuildEvidence, BuildRecord, BuildLinks, Snapshot, StationEvidence } from "../core/build.js";
 import type { Listeners } from "../core/counts.js";
 import type { Embedding } from "../core/embedding.js";
 import type { Entities, Registry } from "../core/entities.js";
@@ -55,11 +55,11 @@ export class Neo4jReader implements BuildReader {
   }
 
   async readEvidence(buildId: string): Promise<BuildEvidence> {
-    const evidence = await this.readLinkEvidence(buildId);
+    const evidence = await this.readLinks(buildId);
     return { ...evidence, listeners: await this.allListeners(await storedBuild(this.database, buildId)) };
   }
 
-  async readLinkEvidence(buildId: string): Promise<LinkEvidence> {
+  async readLinks(buildId: string): Promise<BuildLinks> {
     await storedBuild(this.database, buildId);
     const entities = await readBlob<Entities>(this.database, `${buildId}/entities`);
     const frame = await readBlob<EvidenceFrame>(this.database, `${buildId}/evidence`);

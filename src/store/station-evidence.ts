@@ -1,17 +1,17 @@
-import type { BuildEvidence, LinkEvidence, StationEvidence } from "../core/build.js";
+import type { BuildEvidence, BuildLinks, StationEvidence } from "../core/build.js";
 import { kindOf, type Entities } from "../core/entities.js";
 import { refText, type RefText } from "../core/kinds.js";
 import type { LinkSet } from "../core/links.js";
 
 /** Evidence is stored station by station, so that explaining one link reads one chunk. */
 
-type Column = Uint8Array | Uint16Array | Uint32Array | Float64Array;
-type Table = { offsets: Uint32Array };
-type Columns<Of extends Table> = Omit<Of, "offsets">;
+type NumberArray = Uint8Array | Uint16Array | Uint32Array | Float64Array;
+type RowSet = { offsets: Uint32Array };
+type Columns<Of extends RowSet> = Omit<Of, "offsets">;
 
-function mapColumns<Of extends Table>(
+function mapColumns<Of extends RowSet>(
   table: Of,
-  change: (column: Column, name: keyof Columns<Of>) => Column,
+  change: (column: NumberArray, name: keyof Columns<Of>) => NumberArray,
 ): Columns<Of> {
   const columns = Object.entries(table).filter(([name]) => name !== "offsets");
   return Object.fromEntries(
@@ -19,7 +19,7 @@ function mapColumns<Of extends Table>(
   ) as Columns<Of>;
 }
 
-function rowsBetween<Of extends Table>(table: Of, start: number, end: number): Columns<Of> {
+function rowsBetween<Of extends RowSet>(table: Of, start: number, end: number): Columns<Of> {
   return mapColumns(table, (column) => column.subarray(table.offsets[start], table.offsets[end]));
 }
 
@@ -66,17 +66,17 @@ export function frameOf(whole: BuildEvidence): EvidenceFrame {
   };
 }
 
-function withRoom<Of extends Table>(table: Of, offsets: Uint32Array, length: number): Of {
+function withRoom<Of extends RowSet>(table: Of, offsets: Uint32Array, length: number): Of {
   const grown = mapColumns(
     table,
-    (column) => new (column.constructor as new (length: number) => Column)(length),
+    (column) => new (column.constructor as new (length: number) => NumberArray)(length),
   );
   return { ...grown, offsets } as Of;
 }
 
-function place<Of extends Table>(table: Of, rows: Columns<Of>, at: number): void {
+function place<Of extends RowSet>(table: Of, rows: Columns<Of>, at: number): void {
   mapColumns(table, (column, name) => {
-    column.set(rows[name] as Column, at);
+    column.set(rows[name] as NumberArray, at);
     return column;
   });
 }
@@ -86,7 +86,7 @@ export async function joinStations(
   { weeklyEntries, ...frame }: EvidenceFrame,
   entities: Entities,
   stations: AsyncIterable<[number, StationEvidence]>,
-): Promise<LinkEvidence> {
+): Promise<BuildLinks> {
   const empty = frame.linkSet;
   const candidateCount = empty.candidates.offsets.at(-1)!;
   const linkSet: LinkSet = {

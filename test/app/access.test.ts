@@ -5,7 +5,7 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { exportJWK, generateKeyPair, SignJWT, UnsecuredJWT, type JWTPayload } from "jose";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { createAccess, requireListener, type Caller } from "../../src/app/access.js";
+import { createAccess, requireListener, type Caller } from "../../src/app/serving/access.js";
 import { accessSettings, type AccessSettings } from "../../src/core/settings/access.js";
 import { runCli, scratchFolder } from "../support/cli.js";
 

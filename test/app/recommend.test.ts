@@ -1,12 +1,12 @@
 import { describe, expect, it } from "vitest";
-import { assignModel } from "../../src/app/recommend-experiment.js";
-import { recommend, type ListRequest } from "../../src/app/recommend.js";
-import type { View } from "../../src/app/serving.js";
-import type { Overlay, Pin } from "../../src/core/overlay.js";
-import type { Recommender } from "../../src/core/recommender.js";
+import { assignModel } from "../../src/app/recommend/experiment.js";
+import { recommend, type ListRequest } from "../../src/app/recommend/list.js";
+import type { View } from "../../src/app/serving/serving.js";
+import type { Overlay, Pin } from "../../src/graph/overlay.js";
+import type { Recommender } from "../../src/ranking/recommender.js";
 import { defaultRules } from "../../src/playlist/rules.js";
 import { placementOf } from "../../src/playlist/select.js";
-import { makeGraph } from "./browse/make-graph.js";
+import { makeGraph } from "../graph/make-graph.js";
 
 const TRACKS = "abcdefgh".split("");
 const { index, keys, amended } = makeGraph(TRACKS.map((key) => ({ kind: "Track", key })));

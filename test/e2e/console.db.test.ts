@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Browser } from "playwright-core";
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from "vitest";
-import { runBuild } from "../../src/app/pipeline.js";
+import { runBuild } from "../../src/app/build/pipeline.js";
 import { sampleInputs } from "../../src/cli/build-request.js";
 import { noProgress } from "../../src/core/progress.js";
 import { buildSettings } from "../../src/core/settings/build.js";

@@ -1,8 +1,8 @@
 import { findEntity, type Entities, type EntityDetails } from "../../src/core/entities.js";
-import type { Graph } from "../../src/core/graph.js";
+import type { Graph } from "../../src/graph/graph.js";
 import { KINDS, parseRef, refText, type EntityRef, type RefText } from "../../src/core/kinds.js";
 import { rowsFrom } from "../../src/core/rows.js";
-import type { Rule } from "../../src/core/rules.js";
+import type { Rule } from "../../src/editorial/rule.js";
 import { applyRules, type RuleBase } from "../../src/editorial/apply-rules.js";
 import { effectOfCreating } from "../../src/editorial/effect.js";
 import { parseRequest, type RuleInput } from "../../src/editorial/request.js";

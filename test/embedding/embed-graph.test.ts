@@ -1,12 +1,12 @@
 import { describe, expect, it } from "vitest";
 import { kindRange } from "../../src/core/entities.js";
-import type { Graph } from "../../src/core/graph.js";
+import type { Graph } from "../../src/graph/graph.js";
 import type { Kind } from "../../src/core/kinds.js";
 import { paperTrainingSettings } from "../../src/core/settings/training.js";
 import { reconstructionMap } from "../../src/embedding/reconstruction.js";
 import { depth, isInsideBall } from "../../src/math/ball.js";
 import { percentile } from "../../src/math/distributions.js";
-import { nearest } from "../../src/neighbours/nearest.js";
+import { nearest } from "../../src/graph/nearest.js";
 import type { CountRow } from "../links/make-counts.js";
 import { embedded, simulatedSpins } from "./radio.js";
 

@@ -1,4 +1,4 @@
-import { Graph } from "../../src/core/graph.js";
+import { Graph } from "../../src/graph/graph.js";
 import { linkSettings } from "../../src/core/settings/links.js";
 import { trainingSettings, type TrainingSettings } from "../../src/core/settings/training.js";
 import { embedGraph } from "../../src/embedding/embed-graph.js";

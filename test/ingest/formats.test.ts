@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import iconv from "iconv-lite";
 import { describe, expect, it } from "vitest";
-import { readTable } from "../../src/ingest/read-table.js";
-import { withWorkspace } from "../../src/ingest/workspace.js";
+import { readTable } from "../../src/tables/read-table.js";
+import { withWorkspace } from "../../src/tables/workspace.js";
 import { scratchFolder } from "../support/cli.js";
 import { countsOf, entityOf, ingestFiles, ingestPaths, listensOf } from "./harness.js";
 

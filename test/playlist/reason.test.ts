@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
-import type { Contribution } from "../../src/core/recommender.js";
+import type { Contribution } from "../../src/ranking/recommender.js";
 import { reasonText } from "../../src/playlist/reason.js";
-import { makeGraph } from "../app/browse/make-graph.js";
+import { makeGraph } from "../graph/make-graph.js";
 
 const { graph, index, amended } = makeGraph([
   { kind: "Genre", key: "Rock" },

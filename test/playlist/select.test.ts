@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import type { EntityDetails } from "../../src/core/entities.js";
-import { Graph } from "../../src/core/graph.js";
-import { emptyOverlay } from "../../src/core/overlay.js";
+import { Graph } from "../../src/graph/graph.js";
+import { emptyOverlay } from "../../src/graph/overlay.js";
 import { rowsFrom } from "../../src/core/rows.js";
 import { defaultRules, type BusinessRules } from "../../src/playlist/rules.js";
 import { select, type Selection } from "../../src/playlist/select.js";

@@ -1,9 +1,9 @@
 import { describe, expect, it } from "vitest";
 import type { BuildRecord } from "../../src/core/build.js";
 import type { Counts } from "../../src/core/counts.js";
-import { Graph } from "../../src/core/graph.js";
+import { Graph } from "../../src/graph/graph.js";
 import { parseRef, type RefText } from "../../src/core/kinds.js";
-import { emptyOverlay, type Overlay } from "../../src/core/overlay.js";
+import { emptyOverlay, type Overlay } from "../../src/graph/overlay.js";
 import { linkSettings, type LinkSettings } from "../../src/core/settings/links.js";
 import { estimateLinks } from "../../src/links/estimate-links.js";
 import { keptLinks } from "../../src/links/kept-links.js";

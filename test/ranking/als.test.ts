@@ -2,7 +2,7 @@ import { expect, it } from "vitest";
 import { noProgress } from "../../src/core/progress.js";
 import { rowsFrom } from "../../src/core/rows.js";
 import { seededRandom } from "../../src/math/random.js";
-import { factorise, REGULARISATION } from "../../src/ranking/cmf/als.js";
+import { factorise, REGULARISATION } from "../../src/ranking/baselines/cmf/als.js";
 
 const dot = (a: Float32Array, b: Float32Array) => a.reduce((sum, value, at) => sum + value * b[at], 0);
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { MODELS, type RankQuery } from "../../src/core/recommender.js";
+import { MODELS, type RankQuery } from "../../src/ranking/recommender.js";
 import { createRecommenders } from "../../src/ranking/recommenders.js";
 import { inScene, sceneLogs, top, train } from "./scenes.js";
 

@@ -1,8 +1,8 @@
 import type { Counts } from "../../src/core/counts.js";
-import { Graph } from "../../src/core/graph.js";
-import { emptyOverlay, type Overlay } from "../../src/core/overlay.js";
+import { Graph } from "../../src/graph/graph.js";
+import { emptyOverlay, type Overlay } from "../../src/graph/overlay.js";
 import { noProgress } from "../../src/core/progress.js";
-import type { RankQuery, Recommender, Scored } from "../../src/core/recommender.js";
+import type { RankQuery, Recommender, Scored } from "../../src/ranking/recommender.js";
 import { buildSettings, type BuildSettings } from "../../src/core/settings/build.js";
 import { trainModels } from "../../src/evaluation/train.js";
 import { estimateLinks } from "../../src/links/estimate-links.js";

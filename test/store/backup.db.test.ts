@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, it } from "vitest";
-import type { Rule } from "../../src/core/rules.js";
+import type { Rule } from "../../src/editorial/rule.js";
 import { readBackup } from "../../src/store/backup.js";
 import { readAudit, readRules, writeRules, writeUndo } from "../../src/store/editorial.js";
 import type { Store } from "../../src/store/open-store.js";

@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { Arg, Authorized, Ctx, ID, Int, Mutation, Query, Resolver } from "type-graphql";
-import { compareBuilds, listBuilds, namedBuild, type ListedBuild } from "../../app/builds.js";
+import { compareBuilds, listBuilds, namedBuild, type ListedBuild } from "../../app/build/builds.js";
 import { HorotoneError, type ErrorCode } from "../../core/errors.js";
 import type { BuildDiff } from "../../provenance/diff.js";
 import type { Context } from "../context.js";

@@ -1,5 +1,5 @@
 import { Field, Float, ID, Int, ObjectType } from "type-graphql";
-import type { ListedBuild } from "../../app/builds.js";
+import type { ListedBuild } from "../../app/build/builds.js";
 import { totalLinks } from "../../core/build.js";
 import { KINDS, LINK_KIND_NAMES, type Kind, type LinkKind } from "../../core/kinds.js";
 import { EntityKind, LinkKindEnum } from "../entities/kinds.js";

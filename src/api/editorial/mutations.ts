@@ -1,5 +1,5 @@
 import { Arg, Args, Authorized, Ctx, Float, ID, Int, Mutation, Resolver } from "type-graphql";
-import { createRule, importRulesText, undoRule } from "../../app/editorial-changes.js";
+import { createRule, importRulesText, undoRule } from "../../app/editorial/changes.js";
 import type { EntityRef } from "../../core/kinds.js";
 import { DEFAULTS, LIMITS, Refusal, type RuleInput } from "../../editorial/request.js";
 import type { Context } from "../context.js";

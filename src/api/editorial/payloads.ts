@@ -1,6 +1,6 @@
 import { Field, Int, ObjectType } from "type-graphql";
-import type { Change, Desk } from "../../app/editorial-changes.js";
-import type { View } from "../../app/serving.js";
+import type { Change, Desk } from "../../app/editorial/changes.js";
+import type { View } from "../../app/serving/serving.js";
 import { Refusal } from "../../editorial/request.js";
 import type { Context } from "../context.js";
 import { listCost } from "../cost.js";

@@ -1,12 +1,12 @@
 import { Arg, Args, ArgsType, Authorized, Ctx, Field, ID, Query, Resolver } from "type-graphql";
-import { concerns, listAudit, listRules } from "../../app/editorial.js";
+import { concerns, listAudit, listRules } from "../../app/editorial/rules.js";
 import {
   isStanding,
   ruleStatus,
   type Rule as StoredRule,
   type RuleStatus,
   type RuleType,
-} from "../../core/rules.js";
+} from "../../editorial/rule.js";
 import { rulesCsv } from "../../editorial/rules-csv.js";
 import type { Context } from "../context.js";
 import { fixedCost, pageCost, STORE_COST } from "../cost.js";

@@ -1,12 +1,12 @@
 import { Field, ID, Int, ObjectType } from "type-graphql";
-import type { View } from "../../app/serving.js";
+import type { View } from "../../app/serving/serving.js";
 import {
   ruleStatus,
   type AuditEntry as StoredEntry,
   type Rule as StoredRule,
   type RuleStatus,
   type RuleType,
-} from "../../core/rules.js";
+} from "../../editorial/rule.js";
 import { describeAction } from "../../editorial/describe.js";
 import { resolve, resolveEach, targetsIn } from "../../editorial/targets.js";
 import { describedEnum } from "../described-enum.js";

@@ -1,5 +1,5 @@
 import { ObjectType } from "type-graphql";
-import type { View } from "../../app/serving.js";
+import type { View } from "../../app/serving/serving.js";
 import { findEntity } from "../../core/entities.js";
 import { HorotoneError } from "../../core/errors.js";
 import { parseRef, refText } from "../../core/kinds.js";

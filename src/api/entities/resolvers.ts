@@ -12,10 +12,10 @@ import {
   Resolver,
   Root,
 } from "type-graphql";
-import { catalogueParent } from "../../app/browse/links.js";
-import { findByIsrc, findByName, search } from "../../app/browse/lookup.js";
-import { mostPlayed } from "../../app/browse/most-played.js";
-import type { View } from "../../app/serving.js";
+import { catalogueParent } from "../../graph/links.js";
+import { findByIsrc, findByName, search } from "../../graph/lookup.js";
+import { mostPlayed } from "../../graph/most-played.js";
+import type { View } from "../../app/serving/serving.js";
 import { HorotoneError } from "../../core/errors.js";
 import { KINDS, type Kind } from "../../core/kinds.js";
 import type { Context } from "../context.js";

@@ -1,5 +1,5 @@
 import { Field, Float, ID, InterfaceType, ObjectType } from "type-graphql";
-import type { View } from "../../app/serving.js";
+import type { View } from "../../app/serving/serving.js";
 import type { EntityDetails } from "../../core/entities.js";
 import type { Kind } from "../../core/kinds.js";
 import { depth } from "../../math/ball.js";

@@ -1,7 +1,7 @@
 import DataLoader from "dataloader";
 import { Field, Float, Int, ObjectType } from "type-graphql";
-import type { Link } from "../../app/browse/links.js";
-import type { View } from "../../app/serving.js";
+import type { Link } from "../../graph/links.js";
+import type { View } from "../../app/serving/serving.js";
 import { cached } from "../../core/cached.js";
 import type { Context } from "../context.js";
 import { listCost } from "../cost.js";

@@ -1,7 +1,7 @@
 import { Ctx, Field, Float, Int, ObjectType } from "type-graphql";
-import type { Link as StoredLink } from "../../app/browse/links.js";
-import type { Reached } from "../../app/browse/walks.js";
-import type { View } from "../../app/serving.js";
+import type { Link as StoredLink } from "../../graph/links.js";
+import type { Reached } from "../../graph/walks.js";
+import type { View } from "../../app/serving/serving.js";
 import { linkKindBetween, type LinkKind } from "../../core/kinds.js";
 import type { Context } from "../context.js";
 import { fixedCost, listCost } from "../cost.js";

@@ -1,7 +1,7 @@
 import DataLoader from "dataloader";
 import { Arg, Ctx, ID, Query, Resolver } from "type-graphql";
-import { explainPair, type EvidenceReader } from "../../app/provenance.js";
-import type { View } from "../../app/serving.js";
+import { explainPair, type EvidenceReader } from "../../app/explain/link.js";
+import type { View } from "../../app/serving/serving.js";
 import type { StationEvidence } from "../../core/build.js";
 import { cached } from "../../core/cached.js";
 import type { EntityRef } from "../../core/kinds.js";

@@ -1,5 +1,5 @@
-import type { RecommendationOutcome } from "../../app/recommend-why.js";
-import type { Contribution, ModelName } from "../../core/recommender.js";
+import type { RecommendationOutcome } from "../../app/explain/recommendation.js";
+import type { Contribution, ModelName } from "../../ranking/recommender.js";
 import type { RuleName } from "../../playlist/rules.js";
 import { describedEnum } from "../described-enum.js";
 

@@ -1,6 +1,6 @@
 import { ArgsType, Field, Float, ID, InputType, Int } from "type-graphql";
 import type { Kind } from "../../core/kinds.js";
-import type { ModelName } from "../../core/recommender.js";
+import type { ModelName } from "../../ranking/recommender.js";
 import { EntityKind } from "../entities/kinds.js";
 import { PageArgs } from "../relay/connection.js";
 import { ModelEnum } from "./enums.js";

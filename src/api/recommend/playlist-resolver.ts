@@ -1,9 +1,9 @@
 import { LRUCache } from "lru-cache";
 import { Arg, Ctx, Int, Query, Resolver } from "type-graphql";
-import { requireListener, requireRole } from "../../app/access.js";
-import { assignModel } from "../../app/recommend-experiment.js";
-import { recommend, type ListRequest } from "../../app/recommend.js";
-import { loadView, type View } from "../../app/serving.js";
+import { requireListener, requireRole } from "../../app/serving/access.js";
+import { assignModel } from "../../app/recommend/experiment.js";
+import { recommend, type ListRequest } from "../../app/recommend/list.js";
+import { loadView, type View } from "../../app/serving/serving.js";
 import { HorotoneError } from "../../core/errors.js";
 import type { ListenerPlay } from "../../core/store.js";
 import { historySeeds, mondayOf, weekOf } from "../../playlist/weekly.js";

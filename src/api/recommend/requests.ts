@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { ListRequest } from "../../app/recommend.js";
-import type { View } from "../../app/serving.js";
+import type { ListRequest } from "../../app/recommend/list.js";
+import type { View } from "../../app/serving/serving.js";
 import { HorotoneError } from "../../core/errors.js";
-import type { Seed } from "../../core/recommender.js";
+import type { Seed } from "../../ranking/recommender.js";
 import type { ListenerPlay } from "../../core/store.js";
 import { defaultRules, type BusinessRules } from "../../playlist/rules.js";
 import { findById } from "../entities/ids.js";

@@ -1,10 +1,10 @@
 import { Field, Float, Int, ObjectType } from "type-graphql";
-import type { RecommendationOutcome } from "../../app/recommend-why.js";
-import type { ExplainedItems, Removals } from "../../app/recommend-page.js";
-import type { Contribution, ModelName } from "../../core/recommender.js";
+import type { RecommendationOutcome } from "../../app/explain/recommendation.js";
+import type { ExplainedItems, Removals } from "../../app/recommend/page.js";
+import type { Contribution, ModelName } from "../../ranking/recommender.js";
 import { contributionText } from "../../playlist/reason.js";
 import { RULE_NAMES, type RuleName } from "../../playlist/rules.js";
-import { placementOf, type Candidate } from "../../playlist/select.js";
+import { placementOf, type ListItem } from "../../playlist/select.js";
 import { listCost } from "../cost.js";
 import { CURSOR, entityCursor } from "../entities/edge.js";
 import { Artist, Entity, entityNode, Track } from "../entities/types.js";
@@ -52,7 +52,7 @@ export class ContributionType {
   description: "An item's score, and the grounds for it.",
 })
 export class RecommendationType {
-  protected readonly item: Candidate;
+  protected readonly item: ListItem;
 
   constructor(
     protected readonly page: ListedPage,

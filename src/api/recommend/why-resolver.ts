@@ -1,6 +1,6 @@
 import { Arg, Args, Ctx, ID, Query, Resolver } from "type-graphql";
-import { explainRecommendation, type RecommendationOutcome } from "../../app/recommend-why.js";
-import type { ListRequest } from "../../app/recommend.js";
+import { explainRecommendation, type RecommendationOutcome } from "../../app/explain/recommendation.js";
+import type { ListRequest } from "../../app/recommend/list.js";
 import { HorotoneError } from "../../core/errors.js";
 import { linkKindBetween, type EntityRef } from "../../core/kinds.js";
 import type { LinkOutcome } from "../../provenance/explanation.js";

@@ -10,7 +10,7 @@ import Fastify, {
   type FastifyInstance,
 } from "fastify";
 import type { GraphQLSchema } from "graphql";
-import type { Serving } from "../../app/serving.js";
+import type { Serving } from "../../app/serving/serving.js";
 import type { ServerSettings } from "../../core/settings/server.js";
 import { Context, type Services } from "../context.js";
 import { createApollo } from "./apollo.js";

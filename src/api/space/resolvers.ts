@@ -13,12 +13,12 @@ import {
   Resolver,
   Root,
 } from "type-graphql";
-import { neighbourhood } from "../../app/browse/neighbourhood.js";
-import { closestRelative, neighboursOf } from "../../app/browse/space.js";
-import type { View } from "../../app/serving.js";
+import { neighbourhood } from "../../graph/neighbourhood.js";
+import { closestRelative, neighboursOf } from "../../graph/space.js";
+import type { View } from "../../app/serving/serving.js";
 import type { Kind } from "../../core/kinds.js";
 import { distance } from "../../math/ball.js";
-import type { NearEntity } from "../../neighbours/nearest.js";
+import type { NearEntity } from "../../graph/nearest.js";
 import type { Context } from "../context.js";
 import { fixedCost, listCost, pageCost, SEARCH_COST } from "../cost.js";
 import { EntityEdge, entityAfter } from "../entities/edge.js";

@@ -22,7 +22,7 @@ export function register(program: Command): void {
           "Give either logs to build from (--spins, --artist-stations or --listens) or --sample.";
         throw new HorotoneError("BAD_USER_INPUT", message);
       }
-      const { readInputs, runBuild } = await import("../../app/pipeline.js");
+      const { readInputs, runBuild } = await import("../../app/build/pipeline.js");
       const request = buildRequest(invocation, sample);
       if (flags.dryRun) print((await readInputs(undefined, request)).report, reportText);
       else

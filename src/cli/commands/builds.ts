@@ -1,17 +1,18 @@
 import { Option, type Command } from "commander";
-import type { ListedBuild } from "../../app/builds.js";
+import type { ListedBuild } from "../../app/build/builds.js";
 import { totalLinks } from "../../core/build.js";
 import { releaseSettings } from "../../core/settings/build.js";
-import { countText, reportText } from "../../ingest/report-text.js";
+import { reportText } from "../../ingest/report-text.js";
 import type { BuildDiff } from "../../provenance/diff.js";
 import { changeSummary } from "../../provenance/link-change.js";
+import { countText } from "../../text/numbers.js";
 import { action } from "../action.js";
 import { buildText } from "../build-text.js";
 import { wholeNumber, withSettings } from "../options.js";
 import { tableText } from "../table-text.js";
 
 const NAME_HELP = "A build's id, `active` or `previous`";
-const builds = (): Promise<typeof import("../../app/builds.js")> => import("../../app/builds.js");
+const builds = (): Promise<typeof import("../../app/build/builds.js")> => import("../../app/build/builds.js");
 
 function listText(listed: ListedBuild[]): string {
   if (listed.length === 0) return "There are no builds. Run `horotone build`.";

@@ -7,7 +7,7 @@ import { ingestSettings } from "../../core/settings/ingest.js";
 import { linkSettings } from "../../core/settings/links.js";
 import { rankingSettings } from "../../core/settings/ranking.js";
 import { trainingSettings } from "../../core/settings/training.js";
-import type { Observations } from "../../ranking/evidence/tables.js";
+import type { RankerData } from "../../ranking/signals/tables.js";
 import { action, type Invocation } from "../action.js";
 import { buildRequest, type BuildFlags } from "../build-request.js";
 import { inputsOf, withInputs, withSettings } from "../options.js";
@@ -22,7 +22,7 @@ interface EvaluateFlags extends BuildFlags {
 
 interface Subject {
   source: string;
-  observations: Observations;
+  observations: RankerData;
   settings: BuildSettings;
 }
 
@@ -35,7 +35,7 @@ function namesLogs(flags: EvaluateFlags): boolean {
 }
 
 async function fromLogs(invocation: Invocation<EvaluateFlags>): Promise<Subject> {
-  const { readInputs } = await import("../../app/pipeline.js");
+  const { readInputs } = await import("../../app/build/pipeline.js");
   const { estimateLinks } = await import("../../links/estimate-links.js");
   const request = buildRequest(invocation, invocation.flags.sample ?? false);
   const counts = await readInputs(undefined, request);
@@ -49,7 +49,7 @@ async function fromLogs(invocation: Invocation<EvaluateFlags>): Promise<Subject>
 }
 
 async function fromActiveBuild({ store, config, given }: Invocation<EvaluateFlags>): Promise<Subject> {
-  const { activeRecord } = await import("../../app/builds.js");
+  const { activeRecord } = await import("../../app/build/builds.js");
   const build = await activeRecord(await store());
   if (!build) {
     throw new HorotoneError(

@@ -10,7 +10,7 @@ export function register(program: Command): void {
     .option("--build <id>", "The build to export", "active")
     .action(
       action<{ out: string; build: string }>(async ({ flags, config, print, store }) => {
-        const { namedBuild } = await import("../../app/builds.js");
+        const { namedBuild } = await import("../../app/build/builds.js");
         const { exportBuild } = await import("../../store/analyst/export.js");
         const { id } = await namedBuild(await store(), flags.build);
         const exported = await exportBuild(await store(), id, {

@@ -1,8 +1,8 @@
 import { userInfo } from "node:os";
 import type { Command } from "commander";
-import type { Change, Desk } from "../../app/editorial-changes.js";
+import type { Change, Desk } from "../../app/editorial/changes.js";
 import { HorotoneError } from "../../core/errors.js";
-import { isStanding, type Rule } from "../../core/rules.js";
+import { isStanding, type Rule } from "../../editorial/rule.js";
 import { describeAction } from "../../editorial/describe.js";
 import { action, type Invocation } from "../action.js";
 
@@ -41,7 +41,7 @@ function printChange({ print }: Invocation<ChangeFlags>, { preview }: Desk, { ru
 }
 
 async function standingRules({ store }: Invocation<object>): Promise<Rule[]> {
-  const { listRules } = await import("../../app/editorial.js");
+  const { listRules } = await import("../../app/editorial/rules.js");
   return (await listRules(await store())).filter((rule) => isStanding(rule, Date.now()));
 }
 
@@ -79,7 +79,7 @@ export function register(program: Command): void {
     .description("Add every rule of a CSV file or, if any row is at fault, none")
     .action(
       action<ChangeFlags>(async (invocation) => {
-        const { importRules } = await import("../../app/editorial-changes.js");
+        const { importRules } = await import("../../app/editorial/changes.js");
         const [path] = invocation.args;
         const desk = await deskOf(invocation);
         const outcome = await importRules(desk, path);
@@ -100,7 +100,7 @@ export function register(program: Command): void {
     .requiredOption("--reason <text>", "Why, for the audit trail")
     .action(
       action<ChangeFlags & { reason: string }>(async (invocation) => {
-        const { undoRule } = await import("../../app/editorial-changes.js");
+        const { undoRule } = await import("../../app/editorial/changes.js");
         const desk = await deskOf(invocation);
         printChange(
           invocation,
@@ -115,7 +115,7 @@ export function register(program: Command): void {
     .description("Print the whole audit trail, newest first")
     .action(
       action(async ({ store, print }) => {
-        const { listAudit, listRules } = await import("../../app/editorial.js");
+        const { listAudit, listRules } = await import("../../app/editorial/rules.js");
         const entries = await listAudit(await store(), { limit: MAX_AUDIT_ENTRIES });
         const summaries = new Map(
           (await listRules(await store())).map((rule) => [rule.id, describeAction(rule.action)]),

@@ -32,12 +32,12 @@ export function register(program: Command): void {
   withServerSettings(withSettings(command, buildSettings)).action(
     action<BuildFlags>(async (invocation) => {
       // Refused now, not after a long build.
-      (await import("../../app/recommend-experiment.js")).modelVariants(invocation.config.variants);
+      (await import("../../app/recommend/experiment.js")).modelVariants(invocation.config.variants);
       const [store, { activeRecord }, { isBuiltFrom }, { runBuild }] = await Promise.all([
         invocation.store(),
-        import("../../app/builds.js"),
-        import("../../app/pipeline-unchanged.js"),
-        import("../../app/pipeline.js"),
+        import("../../app/build/builds.js"),
+        import("../../app/build/unchanged.js"),
+        import("../../app/build/pipeline.js"),
       ]);
       const hasInputs = Object.keys(inputsOf(invocation.flags)).length > 0;
       const request = buildRequest(invocation, !hasInputs);

@@ -15,7 +15,7 @@ export function register(program: Command): void {
     .option("--hours <number>", "How long it lasts", "24")
     .action(
       action(async ({ flags, config, print }) => {
-        const { createAccess, ROLES } = await import("../../app/access.js");
+        const { createAccess, ROLES } = await import("../../app/serving/access.js");
         const parsed = z
           .object({
             role: z.array(z.enum(ROLES)),

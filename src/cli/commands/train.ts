@@ -24,7 +24,7 @@ export function register(program: Command): void {
     .option("--force", "Activate the build even if the quality gate would hold it back");
   withSettings(command, changeable).action(
     action<{ force?: boolean }>(async ({ flags, config, given, progress, print, store }) => {
-      const { runTraining } = await import("../../app/pipeline.js");
+      const { runTraining } = await import("../../app/build/pipeline.js");
       const chosen = Object.fromEntries(Object.entries(given).filter(([key]) => key in changeable.shape));
       const settingsFrom = (stored: BuildSettings): BuildSettings => ({
         ...stored,

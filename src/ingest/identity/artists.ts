@@ -1,13 +1,13 @@
 import { cached } from "../../core/cached.js";
 import type { Correction } from "../../core/counts.js";
 import { CAUSE } from "../causes.js";
-import { derivedKey, foldName } from "../names.js";
-import { parseTitle } from "../titles.js";
+import { derivedKey, foldName } from "../../text/names.js";
+import { parseTitle } from "../../text/titles.js";
 import { CreditSplitter, type CreditEvidence } from "./credits.js";
 import { nameRighter, type WrittenCredit } from "./inversions.js";
 import type { Mention } from "./mention.js";
 import { creditFault, findConcertLabels, nameBeforeDate } from "./not-music.js";
-import type { Draft, Roster, Spelling } from "./roster.js";
+import type { Draft, Drafts, Spelling } from "./drafts.js";
 
 /** One distinct text of an artist column. */
 interface Credit extends WrittenCredit, CreditEvidence {
@@ -32,7 +32,7 @@ export class ArtistResolver {
   private readonly splitter: CreditSplitter;
 
   constructor(
-    private readonly roster: Roster,
+    private readonly drafts: Drafts,
     mentions: Mention[],
     { stationNames, corrections }: { stationNames: ReadonlySet<string>; corrections: readonly Correction[] },
   ) {
@@ -66,7 +66,7 @@ export class ArtistResolver {
       if (credit?.cause) mention.cause = credit.cause;
       else if (credit) mention.artists = this.artistsOf(credit);
     }
-    roster.correct(corrections, (alias) => derivedKey("Artist", alias));
+    drafts.correct(corrections, (alias) => derivedKey("Artist", alias));
   }
 
   /** The artists of a title's `(feat. …)` tag. */
@@ -104,35 +104,35 @@ export class ArtistResolver {
   private withId(mention: Mention): Spelling[] {
     const { artistId, artist } = mention;
     return cached(this.idSpellings, `${artistId}\n${artist}`, () => {
-      const draft = this.roster.withId(artistId);
+      const draft = this.drafts.withId(artistId);
       const shown = this.credits.get(artist)?.righted ?? "";
       if (shown) {
         if (draft.name === draft.key) draft.name = shown;
-        cached(this.idByFoldedName, foldName(shown), () => this.roster.named(shown, draft));
+        cached(this.idByFoldedName, foldName(shown), () => this.drafts.named(shown, draft));
       }
-      return [this.roster.spell(draft, artist, shown, isCatalogued(mention) ? Number.MAX_SAFE_INTEGER : 0)];
+      return [this.drafts.spell(draft, artist, shown, isCatalogued(mention) ? Number.MAX_SAFE_INTEGER : 0)];
     });
   }
 
   /** A `seed_artist` column may hold ids. */
   private seedById({ artist }: Mention): Spelling[] | undefined {
     const isId =
-      this.roster.byKey.has(artist) && !this.roster.isNamed(artist) && !this.credits.get(artist)?.titles;
-    return isId ? [this.roster.spell(this.roster.withId(artist), "")] : undefined;
+      this.drafts.byKey.has(artist) && !this.drafts.isNamed(artist) && !this.credits.get(artist)?.titles;
+    return isId ? [this.drafts.spell(this.drafts.withId(artist), "")] : undefined;
   }
 
   private artistsOf(credit: Credit): Spelling[] {
     if (credit.artists) return credit.artists;
     const names = this.splitter.split(credit.righted);
     credit.artists = names.map((name) => {
-      const draft = this.idByFoldedName.get(foldName(name)) ?? this.roster.named(name);
-      return this.roster.spell(draft, names.length === 1 ? credit.text : name, name);
+      const draft = this.idByFoldedName.get(foldName(name)) ?? this.drafts.named(name);
+      return this.drafts.spell(draft, names.length === 1 ? credit.text : name, name);
     });
     // Other data may have cut this credit differently, and the keys issued then must still lead somewhere.
     const [{ draft: lead }] = credit.artists;
     const wholeKey = derivedKey("Artist", credit.righted);
     lead.alsoKnownBy(wholeKey);
-    const earlierLead = names.length === 1 && this.roster.stored.get(`Artist:${wholeKey}`);
+    const earlierLead = names.length === 1 && this.drafts.stored.get(`Artist:${wholeKey}`);
     if (earlierLead) {
       const partKeys = CreditSplitter.looseParts(credit.righted).map((part) => derivedKey("Artist", part));
       if (partKeys[0] === earlierLead) for (const key of partKeys) lead.alsoKnownBy(key);

@@ -1,5 +1,5 @@
 import { cached } from "../../core/cached.js";
-import { identityOf } from "../names.js";
+import { identityOf } from "../../text/names.js";
 
 /*
  * A credit is cut in three rounds, each needing more evidence than the last. Every pattern has one group, so that

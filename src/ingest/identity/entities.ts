@@ -2,9 +2,9 @@ import { cached } from "../../core/cached.js";
 import type { Entities } from "../../core/entities.js";
 import { KINDS } from "../../core/kinds.js";
 import { rowsFrom, type Rows } from "../../core/rows.js";
-import { identityOf } from "../names.js";
+import { identityOf } from "../../text/names.js";
 import type { Identities } from "./resolve.js";
-import type { Draft } from "./roster.js";
+import type { Draft } from "./drafts.js";
 
 const indexesOf = (drafts: Iterable<Draft> = []): number[] => Array.from(drafts, ({ index }) => index);
 

@@ -1,5 +1,5 @@
 import { cached } from "../../core/cached.js";
-import { slugOf } from "../names.js";
+import { slugOf } from "../../text/names.js";
 
 /** Lists are taken as sorted, not ranked, when this share of them is in alphabetical order. */
 const SORTED_SHARE = 0.9;

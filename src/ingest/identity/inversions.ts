@@ -1,5 +1,5 @@
 import { cached } from "../../core/cached.js";
-import { slugOf } from "../names.js";
+import { slugOf } from "../../text/names.js";
 
 /** Between the artists of a credit. The group makes `split` keep the separators. */
 const JOINERS = /(\s*[/;]\s*|\s(?:feat\.?|ft\.?|featuring|[fw]\/|with)\s*(?<=[\s/.]))/i;

@@ -1,8 +1,8 @@
 import type { EntityDetails } from "../../core/entities.js";
-import { cleanText } from "../names.js";
-import { readDecimal, readDuration, readList } from "../values.js";
+import { cleanText } from "../../text/names.js";
+import { readDecimal, readDuration, readList } from "../../text/values.js";
 import { isPlaceholder } from "./not-music.js";
-import type { Spelling } from "./roster.js";
+import type { Spelling } from "./drafts.js";
 
 /** The columns that say what was played, in the order in which they travel. */
 export const MENTION_COLUMNS = ["track_id", "artist_id", "artist", "title"];

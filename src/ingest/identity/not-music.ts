@@ -1,6 +1,6 @@
 import { CAUSE } from "../causes.js";
-import { foldName } from "../names.js";
-import { parseTitle } from "../titles.js";
+import { foldName } from "../../text/names.js";
+import { parseTitle } from "../../text/titles.js";
 
 const ADVERT =
   /^\W*(?:(?:spot|commercial|ad|advert(?:ising|isement)?|news)s? ?(?:break|block|set)s?|commercials?|advert(?:isement|ising)?s?|stop ?set|promos?|psa|sponsor(?:ship)?)\W*$/;

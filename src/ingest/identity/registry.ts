@@ -1,7 +1,7 @@
 import { cached } from "../../core/cached.js";
 import type { Registry } from "../../core/entities.js";
 import type { Kind, RefText } from "../../core/kinds.js";
-import type { Roster } from "./roster.js";
+import type { Drafts } from "./drafts.js";
 
 /*
  * Besides redirects, the registry holds two sorts of note. Their keys open with a space, which no real key does.
@@ -37,14 +37,14 @@ export class RegistryUpdate {
     return aliases;
   }
 
-  record(roster: Roster): void {
-    const { kind, byKey } = roster;
+  record(drafts: Drafts): void {
+    const { kind, byKey } = drafts;
     const isPresent = (key: string): boolean => byKey.has(key) && !byKey.get(key)?.mergedInto;
     const redirects = new Map<string, string>();
     const redirect = (alias: string | undefined, key: string): void => {
       if (alias !== undefined && !isPresent(alias) && !redirects.has(alias)) redirects.set(alias, key);
     };
-    const survivors = roster.survivors();
+    const survivors = drafts.survivors();
     for (const { key, formerKeys, splitFrom } of survivors) {
       formerKeys?.forEach((alias) => redirect(alias, key));
       if (splitFrom) this.entries.set(splitNote(kind, key), splitFrom.key);

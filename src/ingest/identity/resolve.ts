@@ -2,17 +2,17 @@ import { cached } from "../../core/cached.js";
 import type { Correction } from "../../core/counts.js";
 import type { Registry } from "../../core/entities.js";
 import { KINDS, type Kind } from "../../core/kinds.js";
-import { derivedKey, foldName } from "../names.js";
+import { derivedKey, foldName } from "../../text/names.js";
 import { ArtistResolver, isCatalogued } from "./artists.js";
 import { genresByVote } from "./genres.js";
 import type { Mention } from "./mention.js";
 import { RegistryUpdate } from "./registry.js";
-import { Roster, type Draft } from "./roster.js";
+import { Drafts, type Draft } from "./drafts.js";
 import { formatNames, resolveStations, type StationMention } from "./stations.js";
 import { TrackResolver } from "./tracks.js";
 
 export interface Identities {
-  rosters: Record<Kind, Roster>;
+  draftsByKind: Record<Kind, Drafts>;
   /** Every draft by its index: the build's entities, then those seen only outside the window. */
   drafts: Draft[];
   entityCount: number;
@@ -35,7 +35,7 @@ function markInBuild(mentions: Mention[], stations: StationMention[]): void {
 }
 
 function correctPerformers(
-  { Track, Artist }: Identities["rosters"],
+  { Track, Artist }: Identities["draftsByKind"],
   corrections: readonly Correction[],
 ): void {
   for (const correction of corrections) {
@@ -50,7 +50,7 @@ function correctPerformers(
 
 /** An artist's genres come from an editor, else from `--artists`, else from its tracks in `--tracks`. */
 function assignGenres(
-  rosters: Identities["rosters"],
+  draftsByKind: Identities["draftsByKind"],
   mentions: Mention[],
   corrections: readonly Correction[],
 ): Membership[] {
@@ -61,21 +61,23 @@ function assignGenres(
     if (artist?.details && genres.size > 0) artist.details.genres = [...genres];
   }
   const trackGenres = new Map<Draft, string[][]>();
-  for (const { performers, details } of rosters.Track.survivors()) {
+  for (const { performers, details } of draftsByKind.Track.survivors()) {
     if (performers && details?.genres) cached(trackGenres, performers[0], () => []).push(details.genres);
   }
   for (const [artist, lists] of trackGenres) artist.addDetails({ genres: genresByVote(lists) });
 
   const primary = new Map<Draft, Draft>();
-  for (const artist of rosters.Artist.survivors().filter(({ inBuild }) => inBuild)) {
+  for (const artist of draftsByKind.Artist.survivors().filter(({ inBuild }) => inBuild)) {
     const name = artist.details?.genres?.[0];
-    if (name) primary.set(artist, rosters.Genre.spell(rosters.Genre.named(name), name, name, 1).draft);
+    if (name)
+      primary.set(artist, draftsByKind.Genre.spell(draftsByKind.Genre.named(name), name, name, 1).draft);
   }
   for (const correction of corrections) {
-    const artist = correction.type === "genre" && rosters.Artist.find(correction.artistKey);
+    const artist = correction.type === "genre" && draftsByKind.Artist.find(correction.artistKey);
     if (!artist) continue;
     const { genreKey, genreName } = correction;
-    const genre = rosters.Genre.find(genreKey) ?? rosters.Genre.derive(genreKey, genreName, genreKey);
+    const genre =
+      draftsByKind.Genre.find(genreKey) ?? draftsByKind.Genre.derive(genreKey, genreName, genreKey);
     primary.set(artist, genre);
     artist.details = {
       ...artist.details,
@@ -91,26 +93,29 @@ export function resolveIdentities(
   stored: Registry,
   corrections: readonly Correction[],
 ): Identities {
-  const rosters = Object.fromEntries(
-    KINDS.map((kind) => [kind, new Roster(kind, stored)]),
-  ) as Identities["rosters"];
+  const draftsByKind = Object.fromEntries(
+    KINDS.map((kind) => [kind, new Drafts(kind, stored)]),
+  ) as Identities["draftsByKind"];
   const registry = new RegistryUpdate(stored);
   const correct = (kind: Kind): void =>
-    rosters[kind].correct(corrections, (alias) => derivedKey(kind, alias));
+    draftsByKind[kind].correct(corrections, (alias) => derivedKey(kind, alias));
 
-  resolveStations(rosters.Station, stations);
+  resolveStations(draftsByKind.Station, stations);
   correct("Station");
   const stationNames = new Set(stations.flatMap(({ id, name }) => [foldName(id), foldName(name)]));
-  const artists = new ArtistResolver(rosters.Artist, mentions, { stationNames, corrections });
-  registry.record(rosters.Artist);
-  new TrackResolver(rosters.Track, artists, registry, stationNames).resolve(mentions, corrections);
-  correctPerformers(rosters, corrections);
+  const artists = new ArtistResolver(draftsByKind.Artist, mentions, { stationNames, corrections });
+  registry.record(draftsByKind.Artist);
+  new TrackResolver(draftsByKind.Track, artists, registry, stationNames).resolve(mentions, corrections);
+  correctPerformers(draftsByKind, corrections);
   markInBuild(mentions, stations);
 
-  const memberships = assignGenres(rosters, mentions, corrections);
+  const memberships = assignGenres(draftsByKind, mentions, corrections);
   for (const [station, names] of formatNames(stations)) {
     for (const name of names)
-      memberships.push([rosters.Format.spell(rosters.Format.named(name), name, name, 1).draft, station]);
+      memberships.push([
+        draftsByKind.Format.spell(draftsByKind.Format.named(name), name, name, 1).draft,
+        station,
+      ]);
   }
   correct("Format");
   correct("Genre");
@@ -119,11 +124,13 @@ export function resolveIdentities(
     group.inBuild = true;
     cached(members, group, () => new Set()).add(member);
   }
-  for (const kind of KINDS) if (kind !== "Artist") registry.record(rosters[kind]);
+  for (const kind of KINDS) if (kind !== "Artist") registry.record(draftsByKind[kind]);
 
-  const sorted = KINDS.flatMap((kind) => rosters[kind].survivors().sort((a, b) => (a.key < b.key ? -1 : 1)));
+  const sorted = KINDS.flatMap((kind) =>
+    draftsByKind[kind].survivors().sort((a, b) => (a.key < b.key ? -1 : 1)),
+  );
   const entities = sorted.filter(({ inBuild }) => inBuild);
   const drafts = entities.concat(sorted.filter(({ inBuild }) => !inBuild));
   drafts.forEach((draft, index) => (draft.index = index));
-  return { rosters, drafts, entityCount: entities.length, members, registry: registry.entries };
+  return { draftsByKind, drafts, entityCount: entities.length, members, registry: registry.entries };
 }

@@ -1,6 +1,6 @@
 import { cached } from "../../core/cached.js";
-import { derivedKey, foldName } from "../names.js";
-import type { Draft, Roster, Spelling } from "./roster.js";
+import { derivedKey, foldName } from "../../text/names.js";
+import type { Draft, Drafts, Spelling } from "./drafts.js";
 
 /** One distinct way in which the inputs describe a station. */
 export interface StationMention {
@@ -23,15 +23,15 @@ const foldId = (id: string): string => foldName(id).replace(/\.$/, "");
  * The `station` column is the station's key, in its most common spelling. Stations are renamed, so of the names in
  * `station_name` the latest is the one shown.
  */
-export function resolveStations(roster: Roster, mentions: StationMention[]): void {
+export function resolveStations(drafts: Drafts, mentions: StationMention[]): void {
   const byFoldedId = new Map<string, Draft>();
-  for (const { id } of mentions.filter(isListed)) cached(byFoldedId, foldId(id), () => roster.withId(id));
+  for (const { id } of mentions.filter(isListed)) cached(byFoldedId, foldId(id), () => drafts.withId(id));
   // A log may call a station by the name that the catalogue gives it.
   for (const { id, name } of mentions.filter(isListed)) {
-    if (name) cached(byFoldedId, foldId(name), () => roster.withId(id));
+    if (name) cached(byFoldedId, foldId(name), () => drafts.withId(id));
   }
   for (const { id } of mentions.toSorted((a, b) => b.rows - a.rows)) {
-    cached(byFoldedId, foldId(id), () => roster.withId(id));
+    cached(byFoldedId, foldId(id), () => drafts.withId(id));
   }
   const renamed = new Set<Draft>();
   for (const mention of mentions.toSorted((a, b) => b.lastSeen - a.lastSeen)) {
@@ -41,7 +41,7 @@ export function resolveStations(roster: Roster, mentions: StationMention[]): voi
     draft.alsoKnownBy(derivedKey("Station", id));
     const isLatest = name !== "" && !renamed.has(draft);
     if (isLatest) renamed.add(draft);
-    mention.station = roster.spell(draft, name, name, isLatest ? 1 : 0);
+    mention.station = drafts.spell(draft, name, name, isLatest ? 1 : 0);
   }
 }
 

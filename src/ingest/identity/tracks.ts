@@ -1,13 +1,13 @@
 import { cached } from "../../core/cached.js";
 import type { Correction } from "../../core/counts.js";
 import { CAUSE } from "../causes.js";
-import { derivedKey, foldName, identityOf, identityOfSlug, slugOf } from "../names.js";
-import { parseTitle, type Title } from "../titles.js";
+import { derivedKey, foldName, identityOf, identityOfSlug, slugOf } from "../../text/names.js";
+import { parseTitle, type Title } from "../../text/titles.js";
 import type { ArtistResolver } from "./artists.js";
 import type { Mention } from "./mention.js";
 import { creditFault, titleFault } from "./not-music.js";
 import type { RegistryUpdate } from "./registry.js";
-import type { Draft, Roster, Spelling } from "./roster.js";
+import type { Draft, Drafts, Spelling } from "./drafts.js";
 
 /** The tracks that one artist leads. */
 interface Discography {
@@ -31,7 +31,7 @@ export class TrackResolver {
   private readonly artistAliases: Map<string, string[]>;
 
   constructor(
-    private readonly roster: Roster,
+    private readonly drafts: Drafts,
     private readonly artists: ArtistResolver,
     private readonly registry: RegistryUpdate,
     private readonly stationNames: ReadonlySet<string>,
@@ -43,7 +43,7 @@ export class TrackResolver {
     const withId = mentions.filter(({ trackId }) => trackId);
     for (const mention of withId) if (mention.artists) mention.track = this.withId(mention, mention.artists);
     for (const mention of withId.filter(({ artists }) => !artists)) {
-      const draft = this.roster.byKey.get(mention.trackId);
+      const draft = this.drafts.byKey.get(mention.trackId);
       if (draft) mention.track = { draft, written: "", shown: "", weight: 0 };
       mention.cause = draft ? 0 : mention.cause || CAUSE.unknownTrack;
     }
@@ -57,7 +57,7 @@ export class TrackResolver {
       if (artists && title && !mention.cause) mention.track = this.byName(mention, artists);
     }
     for (const { track, details } of mentions) track?.draft.addDetails(details);
-    this.roster.correct(corrections, (alias, from) => derivedKey("Track", alias, from.performers?.[0].name));
+    this.drafts.correct(corrections, (alias, from) => derivedKey("Track", alias, from.performers?.[0].name));
   }
 
   private discography(artist: Draft): Discography {
@@ -83,7 +83,7 @@ export class TrackResolver {
   }
 
   private withId({ trackId, title: written, origin }: Mention, credited: Spelling[]): Spelling {
-    const draft = this.roster.withId(trackId);
+    const draft = this.drafts.withId(trackId);
     const title = parseTitle(written);
     draft.performers ??= this.performersOf(credited, title);
     draft.performersSettled = true;
@@ -100,7 +100,7 @@ export class TrackResolver {
       }
       for (const stem of earlierStems) draft.alsoKnownBy(`${stem}/${slug}`);
     }
-    return this.roster.spell(draft, written, written, origin === "catalogue" ? Number.MAX_SAFE_INTEGER : 0);
+    return this.drafts.spell(draft, written, written, origin === "catalogue" ? Number.MAX_SAFE_INTEGER : 0);
   }
 
   private byName({ title: written }: Mention, credited: Spelling[]): Spelling {
@@ -120,7 +120,7 @@ export class TrackResolver {
         .map((guest) => this.discography(guest).tracks.get(identity))
         .find((track) => track?.performers?.includes(lead));
     if (!draft) {
-      draft = this.roster.derive(key, title.name, lead.key);
+      draft = this.drafts.derive(key, title.name, lead.key);
       Object.assign(draft, { performers, song: songOf(title, identity) });
       this.registry.noteTracksUnder(stem);
     }
@@ -130,7 +130,7 @@ export class TrackResolver {
       draft.alsoKnownBy(key);
     }
     for (const earlier of earlierStems) draft.alsoKnownBy(`${earlier}/${slug}`);
-    return Object.assign(this.roster.spell(draft, written, title.name), { credited: performers });
+    return Object.assign(this.drafts.spell(draft, written, title.name), { credited: performers });
   }
 }
 
@@ -139,7 +139,7 @@ function songOf({ name, song }: Title, identity: string): string {
 }
 
 /** A few plays of a duet must not give its guests to a solo hit. Call this once the spellings have their plays. */
-export function dropRareGuests({ spellings }: Roster): void {
+export function dropRareGuests({ spellings }: Drafts): void {
   const contested = new Map<Draft, Spelling[]>();
   for (const spelling of spellings) {
     const track = spelling.draft.survivor;

@@ -1,6 +1,6 @@
 import type { DuckDBVector } from "@duckdb/node-api";
 import { reject, type InputFile } from "../input-files.js";
-import type { Workspace } from "../workspace.js";
+import type { Workspace } from "../../tables/workspace.js";
 import { resolvedSql } from "./mentions.js";
 import type { Log } from "./survey.js";
 

@@ -1,10 +1,10 @@
 import { cached } from "../../core/cached.js";
 import { CAUSE } from "../causes.js";
 import { cellValue, Mention, readCard } from "../identity/mention.js";
-import type { Spelling } from "../identity/roster.js";
+import type { Spelling } from "../identity/drafts.js";
 import type { StationMention } from "../identity/stations.js";
 import type { InputFile } from "../input-files.js";
-import { CELL_BREAK, type Workspace } from "../workspace.js";
+import { CELL_BREAK, type Workspace } from "../../tables/workspace.js";
 import type { Log } from "./survey.js";
 
 type SurveyRow = [text: string, newest: number, undated: boolean, file: number, card: string, rows: number];

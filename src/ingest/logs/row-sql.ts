@@ -7,13 +7,13 @@ import {
   type DuckDBValue,
 } from "@duckdb/node-api";
 import { cached } from "../../core/cached.js";
-import { CAUSE } from "../causes.js";
-import { LATEST_TIME } from "../dates.js";
+import { CAUSE, FLAW_CAUSES } from "../causes.js";
+import { LATEST_TIME } from "../../text/dates.js";
 import { CARD_COLUMNS, MENTION_COLUMNS } from "../identity/mention.js";
 import { ownerOf, type InputFile } from "../input-files.js";
-import { cellText, hasContent } from "../table.js";
-import { AMBIGUOUS_COUNT, readCount, readDecimal, readFlag, ROUNDED_ID } from "../values.js";
-import { sqlJoined, sqlText, type Workspace } from "../workspace.js";
+import { cellText, hasContent } from "../../tables/table.js";
+import { AMBIGUOUS_COUNT, readCount, readDecimal, readFlag, ROUNDED_ID } from "../../text/values.js";
+import { sqlJoined, sqlText, type Workspace } from "../../tables/workspace.js";
 
 /** Spotify counts a stream as a play from 30 seconds on. */
 const SHORTEST_LISTEN_MS = 30_000;
@@ -215,7 +215,7 @@ export function rowSql(file: InputFile, scan: string, alsoSelect = ""): string {
       coalesce(TRY_CAST(floor(seconds) AS UINTEGER), 0) AS played,
       coalesce(TRY_CAST(hits AS UINTEGER), 0) AS hits, coalesce(CAST(exposure AS DOUBLE), 0) AS exposure,
       CAST(${plan.player ?? 0} AS UINTEGER) AS player,
-      CAST(CASE WHEN flaw > 0 THEN flaw ${checks.map(([when, cause]) => `WHEN ${when} THEN ${cause}`).join(" ")}
+      CAST(CASE WHEN flaw > 0 THEN [${FLAW_CAUSES.join()}][flaw + 1] ${checks.map(([when, cause]) => `WHEN ${when} THEN ${cause}`).join(" ")}
         ELSE 0 END AS UINTEGER) AS cause ${alsoSelect}
     FROM (
       SELECT *, ${cells.has("played_at") ? cells.seconds() : "CAST(NULL AS DOUBLE)"} AS seconds,

@@ -1,9 +1,9 @@
 import type { IngestSettings } from "../../core/settings/ingest.js";
-import { DAY_SECONDS, settleDateOrder } from "../dates.js";
+import { DAY_SECONDS, settleDateOrder } from "../../text/dates.js";
 import { CARD_COLUMNS } from "../identity/mention.js";
 import type { InputFile } from "../input-files.js";
-import { unreadable } from "../table.js";
-import { sqlJoined, type Workspace } from "../workspace.js";
+import { unreadable } from "../../tables/table.js";
+import { sqlJoined, type Workspace } from "../../tables/workspace.js";
 import { logSql } from "./row-sql.js";
 
 export const LOG_INPUTS = ["spins", "artistStations", "listens"] as const;

@@ -3,13 +3,13 @@ import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { DuckDBAppender } from "@duckdb/node-api";
-import type { LinkEvidence } from "../../core/build.js";
+import type { BuildLinks } from "../../core/build.js";
 import { vectorOf, type Embedding } from "../../core/embedding.js";
 import { kindOf, type Entities } from "../../core/entities.js";
 import { HorotoneError } from "../../core/errors.js";
 import type { BuildReader } from "../../core/store.js";
 import { word2vecLines } from "../../embedding/word2vec-file.js";
-import { sqlText, withWorkspace, type Workspace } from "../../ingest/workspace.js";
+import { sqlText, withWorkspace, type Workspace } from "../../tables/workspace.js";
 import { FORMAT_VERSION } from "../format.js";
 import { countLinked, LINK_STATEMENTS, linkRows } from "../link-rows.js";
 import { replaceFile } from "../replace-file.js";
@@ -47,7 +47,7 @@ function appendEntities(table: DuckDBAppender, entities: Entities, embedding: Em
   });
 }
 
-function appendFits(table: DuckDBAppender, { linkSet }: LinkEvidence): void {
+function appendFits(table: DuckDBAppender, { linkSet }: BuildLinks): void {
   for (const [parent, { source, priorFit, priorAlpha, priorBeta }] of linkSet.fits) {
     table.appendInteger(parent);
     for (const text of [source, priorFit]) table.appendVarchar(text);
@@ -56,7 +56,7 @@ function appendFits(table: DuckDBAppender, { linkSet }: LinkEvidence): void {
   }
 }
 
-function appendLinks(table: DuckDBAppender, evidence: LinkEvidence): void {
+function appendLinks(table: DuckDBAppender, evidence: BuildLinks): void {
   for (const statement of LINK_STATEMENTS) {
     for (const row of linkRows(evidence, statement)) {
       row.children.forEach((child, at) => {
@@ -104,7 +104,7 @@ export async function exportBuild(
     throw new HorotoneError("BAD_USER_INPUT", `Cannot write into ${folder}: ${cause.message}`, { cause });
   });
   const { embedding } = await store.readPoints(buildId);
-  const evidence = await store.readLinkEvidence(buildId);
+  const evidence = await store.readLinks(buildId);
   const { entities, linkSet } = evidence;
   const links = { path: join(folder, "links.parquet"), rows: countLinked(linkSet) };
   const vectors = { path: join(folder, "vectors.parquet"), rows: entities.keys.length };

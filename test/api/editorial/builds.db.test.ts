@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, it } from "vitest";
-import { runBuild } from "../../../src/app/pipeline.js";
+import { runBuild } from "../../../src/app/build/pipeline.js";
 import { noProgress } from "../../../src/core/progress.js";
 import { buildSettings } from "../../../src/core/settings/build.js";
 import { scratchFolder } from "../../support/cli.js";

@@ -1,0 +1,32 @@
+import { sqlText } from "../workspace.js";
+
+/** What can be wrong with the shape of a row. A row's `flaw` is a position here. */
+export const FLAWS = [
+  "",
+  "more cells than the header has; a separator inside a value needs quotes",
+  "a quote opens here and runs on over the following rows",
+];
+export const FLAW = { extraCells: 1, openQuote: 2 };
+
+/** One way to see a file as a table. A file may offer several: any line could be the header, any sheet the log. */
+export interface Layout {
+  headers: string[];
+  /** The file that DuckDB reads: the user's own, or a converted copy. */
+  path: string;
+  /**
+   * SQL giving `file_index`, a column `c0`, `c1`, … for each header, and `flaw`: 0, or the code of what is wrong
+   * with the row's shape. It takes several files that share this layout.
+   */
+  scan(paths: string[], oneThread: boolean): string;
+  /** DuckDB's type for each column. Absent where all are text. */
+  types?: string[];
+  /** The line that holds the header, or 0 where the format has none. */
+  headerLine: number;
+  /** The line on which each record starts. Absent where rows are counted as records, not lines. */
+  recordLines?(): Promise<(record: number) => number>;
+}
+
+/** DuckDB takes every path as a glob, so brackets, stars and question marks are escaped. */
+export function sqlPaths(paths: string[]): string {
+  return `[${paths.map((path) => sqlText(path.replace(/[[*?]/g, "[$&]"))).join(", ")}]`;
+}

@@ -1,0 +1,106 @@
+import { HorotoneError } from "../core/errors.js";
+import { matchColumns, unmetNeeds, type Matched, type TableSchema } from "./headers.js";
+import type { Layout } from "./formats/layout.js";
+import { layoutsOf, type OpenOptions } from "./formats/layouts.js";
+import { CELL_BREAK, sqlJoined, type Workspace } from "./workspace.js";
+
+/** A file whose header has been found and matched to our columns. */
+export interface Table {
+  path: string;
+  layout: Layout;
+  matched: Matched;
+}
+
+/** Words a failure of DuckDB or another reader for the user, naming the file that it happened in. */
+export function unreadable(error: unknown, path: string): HorotoneError {
+  if (error instanceof HorotoneError) return error;
+  const message = error instanceof Error ? error.message : String(error);
+  const line = /CSV Error on Line: (\d+)/.exec(message)?.[1];
+  const cause = /not utf-8 encoded/i.test(message)
+    ? "this line is not UTF-8. Save the whole file in one encoding, or name it with --encoding."
+    : `cannot be read: ${message
+        .split(/\n\n|\nPossible/, 1)[0]
+        .replaceAll("\n", " ")
+        .slice(0, 400)}`;
+  return new HorotoneError("BAD_INPUT_FILE", `${path}${line ? `, line ${line}` : ""}: ${cause}`, {
+    cause: error,
+  });
+}
+
+/** Takes the first layout that has the columns needed. Returns undefined for a file with nothing in it. */
+export async function openTable(
+  path: string,
+  schemaFor: (headers: string[]) => TableSchema,
+  options: OpenOptions,
+): Promise<Table | undefined> {
+  let nearest: { layout: Layout; found: number; unmet: string[][]; schema: TableSchema } | undefined;
+  try {
+    for await (const layout of layoutsOf(path, options)) {
+      if (layout.headers.length === 0) continue;
+      const schema = schemaFor(layout.headers);
+      const matched = matchColumns(layout.headers, schema);
+      const unmet = unmetNeeds(matched, schema);
+      if (unmet.length === 0) return { path, layout, matched };
+      const found = Object.keys(matched).length;
+      if (!nearest || found > nearest.found) nearest = { layout, found, unmet, schema };
+    }
+  } catch (error) {
+    throw unreadable(error, path);
+  }
+  if (!nearest) return undefined;
+  const { layout, unmet, schema } = nearest;
+  throw new HorotoneError(
+    "BAD_INPUT_FILE",
+    `${path}${layout.headerLine ? `, line ${layout.headerLine}` : ""}: missing column ` +
+      `${unmet.map((need) => need.join(" or ")).join("; missing column ")}. ` +
+      `The columns are: ${layout.headers.join(", ").slice(0, 400)}.` +
+      (schema.overrides ? ` To use one of them, pass --column ${unmet[0][0].split(" ")[0]}=HEADER.` : ""),
+  );
+}
+
+/** SQL for a cell as text. A whole number stored as a float loses its `.0`, so that ids match across files. */
+export function cellText({ types }: Layout, position: number): string {
+  const type = types?.[position] ?? "VARCHAR";
+  if (type === "VARCHAR") return `c${position}`;
+  const text = `CAST(c${position} AS VARCHAR)`;
+  return /^(?:DOUBLE|FLOAT)$/.test(type) ? `regexp_replace(${text}, '\\.0$', '')` : text;
+}
+
+/** SQL that is true of a row with anything in it. Testing one cell first spares most rows the rest. */
+export function hasContent({ layout, matched }: Table): string {
+  if (layout.types) return "true";
+  const cells = layout.headers.map((_, at) => `c${at}`);
+  return `CASE WHEN c${Object.values(matched)[0]} >= '!' THEN true
+    ELSE regexp_matches(concat(${cells.join(", ")}), '[^\\s\\x{a0}\\x1a]') END`;
+}
+
+/** SQL for one file's rows in order, numbered from 1 in `record`. */
+export function numberedScan({ layout }: Table): string {
+  return `SELECT *, CAST(row_number() OVER () AS UINTEGER) AS record FROM (${layout.scan([layout.path], true)})`;
+}
+
+/** Visits every row that has content, with all of its cells as written. */
+export async function eachRecord(
+  table: Table,
+  workspace: Workspace,
+  visit: (cells: string[], record: number, flaw: number) => void,
+): Promise<void> {
+  const cells = table.layout.headers.map(
+    (_, at) => `replace(${cellText(table.layout, at)}, '${CELL_BREAK}', ' ')`,
+  );
+  await workspace
+    .eachRow<[string, number, number]>(
+      `SELECT ${sqlJoined(cells)}, record, flaw FROM (${numberedScan(table)}) WHERE ${hasContent(table)}`,
+      ([row, record, flaw]) => visit(row.split(CELL_BREAK), record, flaw),
+    )
+    .catch((error: unknown) => Promise.reject(unreadable(error, table.path)));
+}
+
+/** Maps ascending record numbers to lines. In JSON arrays and Parquet, the record's own number stands in. */
+export async function lineFinder({ layout }: Table): Promise<(record: number) => number> {
+  return (await layout.recordLines?.()) ?? ((record) => record);
+}
+
+export function placeText({ path, layout }: Table, line: number): string {
+  return `${path}, ${layout.recordLines ? "line" : "record"} ${line}`;
+}
