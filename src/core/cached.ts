@@ -1,10 +1,43 @@
-/** The value of `key` in a `Map` or `WeakMap`, made and stored on first use. */
+/** The value of `key` in a map or cache, made and stored on first use. */
 export function cached<Key, Value>(
-  map: { get(key: Key): Value | undefined; set(key: Key, value: Value): unknown },
+  map: { get(key: Key): Value | undefined; set(key: Key, value: NoInfer<Value>): unknown },
   key: Key,
   make: () => NoInfer<Value>,
 ): Value {
   let value = map.get(key);
   if (value === undefined) map.set(key, (value = make()));
   return value;
+}
+
+/** Like `cached`, for a read that may fail. A failure is forgotten, so that the next caller tries again. */
+export function cachedRead<Key, Value>(
+  map: {
+    get(key: Key): Promise<Value> | undefined;
+    set(key: Key, value: Promise<Value>): unknown;
+    delete(key: Key): unknown;
+  },
+  key: Key,
+  read: () => Promise<Value>,
+): Promise<Value> {
+  return cached(map, key, () =>
+    read().catch((error: unknown) => {
+      map.delete(key);
+      throw error;
+    }),
+  );
+}
+
+/** An object that owns what is worked out from it, so that its caches last exactly as long as it does. */
+export class Memo {
+  private readonly made = new Map<unknown, unknown>();
+
+  /** Calls `make` on first use and shares its result. The function is the key, so pass one that a module declares. */
+  once<Value>(make: (owner: this) => Value): Value {
+    return cached(this.made, make, () => make(this)) as Value;
+  }
+
+  /** `once` for a read that may fail. */
+  readOnce<Value>(read: (owner: this) => Promise<Value>): Promise<Value> {
+    return cachedRead(this.made as Map<unknown, Promise<Value>>, read, () => read(this));
+  }
 }

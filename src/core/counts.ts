@@ -48,7 +48,13 @@ export interface Listeners extends Rows {
 
 /** Editors' changes to identity and catalogue facts, which ingest applies before it counts. */
 export type Correction =
-  | { type: "merge"; entity: EntityRef; into: EntityRef }
+  /** With `intoName`, the survivor is kept under that name even if the logs have only the duplicate. */
+  | { type: "merge"; entity: EntityRef; into: EntityRef; intoName?: string }
+  /**
+   * Rows that use `name` count for `entity`. `isUnique` says that the active build has the entity and no namesake.
+   * A track's title is looked for among those of its lead artist.
+   */
+  | { type: "rename"; entity: EntityRef; name: string; isUnique: boolean; leadKey?: string }
   /** The spelling `alias` of `entity` is an entity of its own. */
   | { type: "split"; entity: EntityRef; alias: string }
   | { type: "genre"; artistKey: string; genreKey: string; genreName: string }

@@ -2,15 +2,18 @@
 export const KINDS = ["Format", "Station", "Genre", "Artist", "Track"] as const;
 export type Kind = (typeof KINDS)[number];
 
-/** The six kinds of link. A pair of entity kinds has at most one. */
+/**
+ * The six kinds of link. A pair of entity kinds has at most one. A `counted` link is estimated from the logs and has
+ * evidence. The others are facts of the catalogue.
+ */
 export const LINK_KINDS = {
-  INCLUDES_STATION: { parent: "Format", child: "Station" },
-  INCLUDES_ARTIST: { parent: "Genre", child: "Artist" },
-  SPINS_TRACK: { parent: "Station", child: "Track" },
-  SPINS_ARTIST: { parent: "Station", child: "Artist" },
-  FEATURES_TRACK: { parent: "Artist", child: "Track" },
-  FEATURES_ARTIST: { parent: "Artist", child: "Artist" },
-} as const satisfies Record<string, { parent: Kind; child: Kind }>;
+  INCLUDES_STATION: { parent: "Format", child: "Station", counted: false },
+  INCLUDES_ARTIST: { parent: "Genre", child: "Artist", counted: false },
+  SPINS_TRACK: { parent: "Station", child: "Track", counted: true },
+  SPINS_ARTIST: { parent: "Station", child: "Artist", counted: true },
+  FEATURES_TRACK: { parent: "Artist", child: "Track", counted: true },
+  FEATURES_ARTIST: { parent: "Artist", child: "Artist", counted: true },
+} as const satisfies Record<string, { parent: Kind; child: Kind; counted: boolean }>;
 export type LinkKind = keyof typeof LINK_KINDS;
 export const LINK_KIND_NAMES = Object.keys(LINK_KINDS) as LinkKind[];
 

@@ -35,11 +35,6 @@ export interface BuildReader {
   readDormant(buildId: string): Promise<BuildEvidence["outsideWindow"]>;
   /** Null for an entity that has no station. */
   readStations(buildId: string, parents: readonly number[]): Promise<(StationEvidence | null)[]>;
-  /** The properties on each link's relationship, or null where the pair has none. */
-  readLinkProperties(
-    buildId: string,
-    pairs: readonly { parent: number; child: number }[],
-  ): Promise<(Record<string, unknown> | null)[]>;
   /** Null for an unknown listener. */
   readListeners(buildId: string, keys: readonly string[]): Promise<(ListenerPlay[] | null)[]>;
 }

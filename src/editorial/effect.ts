@@ -1,153 +1,118 @@
+import { blockedEntities, isBlocked } from "../graph/blocks.js";
 import type { Graph } from "../graph/graph.js";
-import { refText, type RefText } from "../core/kinds.js";
-import type { Rule, RuleAction } from "./rule.js";
-import { counted, describeAction } from "./describe.js";
+import { counted } from "../text/numbers.js";
+import type { Ruling } from "./rule-set.js";
+import { isStanding, type Rule } from "./rule.js";
+import type { Forecast, Trial } from "./rules/kind.js";
+import { describeAction, ruleKind, type RuleAction } from "./rules/registry.js";
 import { resolve } from "./targets.js";
 
-/** What a change does, found by comparing the graph before it with the graph after it. */
-export interface Effect {
+/** What a change does, found by comparing the graph before it with the graph after it. Entities are of the latter. */
+export interface Effect extends Pick<Forecast, "place" | "listSeed"> {
   summary: string;
   /** Consequences that the editor may not expect. */
   notes: string[];
-  /** Entities of the graph after the change: those that it names, then those that it blocks or frees. */
+  changesNothing: boolean;
+  /** Those that it names, then those that it blocks or frees. */
   entities: number[];
+  moved: number[];
   blockedCount: number;
   unblockedCount: number;
 }
 
-export interface Comparison {
-  before: Graph;
-  after: Graph;
+/** Whether all is as an action asks. Nothing can be asked of an entity that the build lacks. */
+export function holds(ruling: Ruling, action: RuleAction): boolean | undefined {
+  const entity = resolve(ruling.graph, action.entity);
+  return entity === undefined ? undefined : ruleKind(action).holds(action, entity, ruling);
 }
 
-/** An undone single shifts the indexes of later ones, so graphs are compared by key. */
-function refOf(graph: Graph, entity: number): RefText {
-  return refText({ kind: graph.kind(entity), key: graph.key(entity) });
+/** The same entity in another graph of the build. Added entities are numbered in order, so undoing one renumbers the later. */
+function sameIn(other: Graph, graph: Graph, entity: number): number | undefined {
+  return graph.isProvisional(entity) ? other.findExactly(graph.ref(entity)) : entity;
 }
 
-/** Entities that `graph` blocks and `other` would recommend, as entities of `graph`. */
+/** The entities that `graph` blocks and `other` would recommend, as entities of `other`. */
 function blockedOnlyIn(graph: Graph, other: Graph): number[] {
-  const added = new Set(other.overlay.provisional.map(refText));
-  return [...graph.overlay.blocked].filter((entity) => {
-    if (graph.overlay.mergedInto.has(entity)) return false;
-    if (entity < graph.builtCount) return !other.isBlocked(entity);
-    const ref = refOf(graph, entity);
-    return added.has(ref) && !other.isBlocked(other.overlay.addedKeys.get(ref)!);
-  });
+  return blockedEntities(graph)
+    .flatMap((entity) => sameIn(other, graph, entity) ?? [])
+    .filter((entity) => !isBlocked(other, entity));
 }
 
 function compare(
-  { before, after }: Comparison,
+  trial: Trial,
   summary: string,
-  actions: RuleAction[],
-  notes: string[],
+  rules: readonly Rule[],
+  { notes, isIdle = false, ...forecast }: Forecast,
 ): Effect {
-  const blocked = blockedOnlyIn(after, before);
-  const freed = blockedOnlyIn(before, after).flatMap(
-    (entity) => after.find({ kind: before.kind(entity), key: before.key(entity) }) ?? [],
-  );
-  const tracks = (entities: number[]): number =>
-    entities.filter((entity) => after.kind(entity) === "Track").length;
-  const tallies = [
-    ...(tracks(blocked) > 0 ? [`${counted(tracks(blocked), "track")} will no longer be recommended.`] : []),
-    ...(tracks(freed) > 0 ? [`${counted(tracks(freed), "track")} can be recommended again.`] : []),
-  ];
-  const subjects = actions.flatMap((action) => resolve(after, action.entity) ?? []);
+  const [before, after] = [trial.before.graph, trial.after.graph];
+  const blocked = blockedOnlyIn(after, before).map((entity) => sameIn(after, before, entity)!);
+  const freed = blockedOnlyIn(before, after);
+  const trackNote = (entities: number[], fate: string): string | false => {
+    const count = entities.filter((entity) => after.kind(entity) === "Track").length;
+    return count > 0 && `${counted(count, "track")} ${fate}.`;
+  };
+  const subjects = rules.flatMap(({ action }) => resolve(after, action.entity) ?? []);
   const touched = [...blocked, ...freed].sort((a, b) => after.plays(b) - after.plays(a) || a - b);
   return {
     summary,
-    notes: [...tallies, ...notes],
+    notes: [
+      trackNote(blocked, "will no longer be recommended"),
+      trackNote(freed, "can be recommended again"),
+      ...notes,
+      isIdle && "As things stand, this changes nothing.",
+    ].filter((note) => typeof note === "string"),
+    changesNothing: isIdle,
     entities: [...new Set([...subjects, ...touched])],
+    place: forecast.place,
+    listSeed: forecast.listSeed,
+    moved: forecast.moved ?? [],
     blockedCount: blocked.length,
     unblockedCount: freed.length,
   };
 }
 
-function noteOnCreating({ before, after }: Comparison, action: RuleAction): string | false {
-  const entity = resolve(after, action.entity);
-  if (entity === undefined) return false;
-  switch (action.type) {
-    case "block":
-      if (before.isBlocked(entity))
-        return "Another rule blocks it already. It stays blocked until both have ended.";
-      return !["Artist", "Track"].includes(action.entity.kind) && "Its members can still be recommended.";
-    case "block-pair":
-      return (
-        action.entity.kind === "Artist" &&
-        `This covers ${counted(after.tracksBy(entity).length, "track")} too.`
-      );
-    case "link":
-      return (
-        before.children(resolve(before, action.parent)!).some((child) => child.entity === entity) &&
-        "They are linked already. The rule keeps them linked if a later build does not."
-      );
-    case "pin":
-    case "promote":
-      return (
-        after.isBlocked(entity, action.seed ? [resolve(after, action.seed)!] : []) &&
-        "It is blocked, and a block beats a pin: it stays hidden until the block ends."
-      );
-    case "merge":
-      return "Links, credits and saved ids follow at once. The next build adds up their counts.";
-    case "split":
-      return "A split takes effect in the next build, which counts that spelling's plays apart. Nothing changes until then.";
-    case "genre":
-      return before.count < after.count && "That genre is new, and is created.";
-    case "add":
-      if (after.isBlocked(entity)) return "A block covers it, so it will not be recommended.";
-      return after.provisional(entity)
-        ? "It is provisional, and can be recommended at once. The first build whose logs have it takes it over."
-        : "The catalogue lists it already, with no plays. It is now linked, and can be recommended at once.";
-    default:
-      return false;
-  }
-}
-
-function noteOnUndoing({ after }: Comparison, action: RuleAction): string | false {
-  const entity = resolve(after, action.entity);
-  if (entity === undefined) return false;
-  switch (action.type) {
-    case "block":
-      return after.isBlocked(entity) && "Another rule still blocks it.";
-    case "merge":
-      return (
-        entity === resolve(after, action.into) &&
-        "They are one entity in the active build. The next build parts them."
-      );
-    case "split":
-      return "If a build has made the split, the next build joins them again.";
-    case "add":
-      return !after.provisional(entity) && "The active build has it, so it stays. Block it to keep it out.";
-    default:
-      return false;
-  }
-}
-
-export function effectOfCreating(graphs: Comparison, { action, startsAt, expiresAt }: Rule): Effect {
-  const notes = [
-    noteOnCreating(graphs, action),
-    startsAt && `It starts at ${startsAt}.`,
-    expiresAt && `It expires at ${expiresAt}.`,
-  ];
-  return compare(
-    graphs,
-    describeAction(action),
-    [action],
-    notes.filter((note) => typeof note === "string"),
+function forecastOf(preview: "preview" | "previewUndo", trial: Trial, action: RuleAction): Forecast {
+  const entity = resolve(trial.after.graph, action.entity);
+  return (
+    (entity === undefined ? undefined : ruleKind(action)[preview]?.(action, entity, trial)) ?? { notes: [] }
   );
 }
 
-export function effectOfUndoing(graphs: Comparison, { action }: Rule): Effect {
-  const note = noteOnUndoing(graphs, action);
-  return compare(graphs, `Undo: ${describeAction(action)}`, [action], note ? [note] : []);
+export function effectOfCreating(trial: Trial, rule: Rule): Effect {
+  const { action, startsAt, expiresAt } = rule;
+  const forecast = forecastOf("preview", trial, action);
+  return compare(trial, describeAction(action), [rule], {
+    ...forecast,
+    notes: [
+      ...forecast.notes,
+      startsAt && `It starts at ${startsAt}.`,
+      expiresAt && `It expires at ${expiresAt}.`,
+    ],
+    isIdle: forecast.isIdle || holds(trial.before, action),
+  });
 }
 
-export function effectOfImporting(graphs: Comparison, rules: readonly Rule[], skipped: number): Effect {
-  const notes = skipped > 0 ? [`Skipped ${counted(skipped, "row")} whose rule is there already.`] : [];
-  return compare(
-    graphs,
-    `Import ${counted(rules.length, "rule")}.`,
-    rules.map(({ action }) => action),
+export function effectOfRepeating(trial: Trial, rule: Rule): Effect {
+  const notes = ["This very rule is there already, so nothing is added."];
+  return { ...effectOfCreating(trial, rule), notes, changesNothing: true };
+}
+
+export function effectOfUndoing(trial: Trial, rule: Rule): Effect {
+  const { action } = rule;
+  // Ending a correction changes the next build, even where this one stays as it is.
+  const isKept =
+    !ruleKind(action).correction && trial.before.rules.isActive(rule) && holds(trial.after, action);
+  const isIdle = isKept || !isStanding(rule, trial.before.rules.now);
+  return compare(trial, `Undo: ${describeAction(action)}`, [rule], {
+    ...forecastOf("previewUndo", trial, action),
+    isIdle,
+  });
+}
+
+export function effectOfImporting(trial: Trial, rules: readonly Rule[], skipped: number): Effect {
+  const notes = [skipped > 0 && `Skipped ${counted(skipped, "row")} whose rule is there already.`];
+  return compare(trial, `Import ${counted(rules.length, "rule")}.`, rules, {
     notes,
-  );
+    isIdle: rules.length === 0,
+  });
 }

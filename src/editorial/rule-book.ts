@@ -1,115 +1,169 @@
 import { randomUUID } from "node:crypto";
-import { cached } from "../core/cached.js";
-import { Graph } from "../graph/graph.js";
-import { isStanding, ruleStatus, type Rule, type RuleAction, type RuleType } from "./rule.js";
-import { applyRules, type RuleBase } from "./apply-rules.js";
-import { Drafter } from "./draft.js";
-import type { Comparison } from "./effect.js";
-import { addProvisional } from "./provisional.js";
-import { Refusal, type ActionRequest, type RuleRequest } from "./request.js";
-import { requestOfRow, rowOfRule } from "./rules-csv.js";
-import { recordOtherKeys, targetsIn } from "./targets.js";
+import type { Graph } from "../graph/graph.js";
+import type { Recommender } from "../ranking/recommender.js";
+import { applyRules, editorUnder, takeSteps } from "./apply-rules.js";
+import {
+  effectOfCreating,
+  effectOfImporting,
+  effectOfRepeating,
+  effectOfUndoing,
+  holds,
+  type Effect,
+} from "./effect.js";
+import { Refusal } from "./fields.js";
+import type { RuleRequest } from "./request.js";
+import { RuleSet, type Ruling } from "./rule-set.js";
+import { isStanding, type Rule } from "./rule.js";
+import { requestOfRow, rowOfRule, type RuleRow } from "./rules-csv.js";
+import { ruleKind, targetsIn, type RuleAction } from "./rules/registry.js";
+import { recordOtherKeys } from "./targets.js";
 
-/** Of these, only the newest rule in a slot has any effect. */
-const SUPERSEDING: RuleType[] = ["rename", "genre", "performers", "pin"];
+/** What a change is checked against. Times are epoch milliseconds. */
+export interface Desk {
+  build: Graph;
+  /** The moment as of which corrections went into the build. */
+  correctedAt: number;
+  recommender: Recommender;
+  author: string;
+  now: number;
+}
 
-/** Rules in one slot are of one type, about one entity and, if they have one, for one seed. */
-function slotOf(action: RuleAction | ActionRequest): string {
-  const key = "entity" in action ? action.entity.key : action.key;
-  return JSON.stringify([action.type, key, "seed" in action ? action.seed?.key : null]);
+export interface Change {
+  /** The rules that it makes, repeats or undoes. */
+  rules: Rule[];
+  /** False if they are stored as they are already. */
+  isNew: boolean;
+  effect: Effect;
+  /** The build and the rules as the change leaves them. */
+  after: Ruling;
+}
+
+export interface RowRefusal {
+  /** Null where the whole file is at fault. */
+  line: number | null;
+  refusal: Refusal;
 }
 
 function checkPeriod({ startsAt, expiresAt }: RuleRequest, now: number): void {
   if (expiresAt === undefined) return;
-  if (Date.parse(expiresAt) <= now) {
+  if (Date.parse(expiresAt) <= now)
     throw new Refusal("INVALID_INPUT", ["expiresAt"], `The expiry, ${expiresAt}, has passed already.`);
-  }
-  if (startsAt !== undefined && expiresAt <= startsAt) {
+  if (startsAt !== undefined && expiresAt <= startsAt)
     throw new Refusal(
       "INVALID_INPUT",
       ["expiresAt"],
       `The expiry, ${expiresAt}, is not after the start, ${startsAt}.`,
     );
-  }
 }
 
-/** The stored rules, and the new ones that one change adds to them. It stores nothing itself. */
-export class RuleBook {
-  private readonly drafts: Rule[] = [];
-  private readonly present: Graph;
-  /** A copy of `present` that also gains the entities that drafts add, so that a later row of a file can name them. */
-  private readonly graph: Graph;
-  private readonly drafter: Drafter;
-  /** Standing rules and drafts, by slot. */
-  private readonly standing = new Map<string, Rule[]>();
+/** The newest standing rule that was made by this very request. */
+function twinOf({ graph, rules }: Ruling, request: RuleRequest): Rule | undefined {
+  const { action } = request;
+  const about = "entity" in action ? action.entity : { kind: action.kind, key: action.key ?? "" };
+  const isTwin = (rule: Rule): boolean =>
+    rule.reason === request.reason &&
+    isStanding(rule, rules.now) &&
+    JSON.stringify(requestOfRow(rowOfRule(rule), graph)) === JSON.stringify(request);
+  return rules.of<RuleAction>(action.type, about).findLast(isTwin);
+}
 
+/** Works out changes to the stored rules. It stores nothing itself, and throws a `Refusal` for what an editor can fix. */
+export class RuleBook {
   constructor(
-    private readonly base: RuleBase,
+    private readonly desk: Desk,
     private readonly stored: readonly Rule[],
-    private readonly now: number,
-  ) {
-    const inForce = stored.filter((rule) => ruleStatus(rule, now) === "active").map(({ action }) => action);
-    this.present = applyRules(base, stored, now);
-    const { overlay } = this.present;
-    this.graph = new Graph(base, {
-      ...overlay,
-      provisional: [...overlay.provisional],
-      addedKeys: new Map(overlay.addedKeys),
-      details: new Map(overlay.details),
-    });
-    this.drafter = new Drafter(this.graph, inForce);
-    for (const rule of stored) if (isStanding(rule, now)) this.remember(rule);
+  ) {}
+
+  /** A repeat gives the standing rule, so that a retry adds nothing, unless a newer rule has overridden that one. */
+  create(request: RuleRequest): Change {
+    const { now, recommender } = this.desk;
+    const start = Math.max(now, Date.parse(request.startsAt ?? "") || now);
+    const present = this.under(this.stored, now);
+    const before = start === now ? present : this.under(this.stored, start);
+    const { rule, isNew } = this.draft(present, request, ({ action }) => holds(before, action) ?? true);
+    if (isNew) recordOtherKeys(present.graph, targetsIn(rule.action));
+    const after = isNew ? this.under([...this.stored, rule], start) : before;
+    const effect = (isNew ? effectOfCreating : effectOfRepeating)({ before, after, recommender }, rule);
+    return { rules: [rule], isNew, effect, after };
   }
 
-  /** Drafts a rule, or throws a `Refusal`. A repeat of a standing rule gives that rule, so a retry adds nothing. */
-  add(request: RuleRequest, author: string): { rule: Rule; isNew: boolean } {
-    const earlier = this.repeatOf(request);
-    if (earlier) return { rule: earlier, isNew: false };
-    checkPeriod(request, this.now);
+  undo(id: string): Change {
+    const { stored } = this;
+    const { now, recommender } = this.desk;
+    const rule = stored.find((each) => each.id === id);
+    if (!rule) throw new Refusal("NOT_FOUND", ["id"], `No rule has the id ${JSON.stringify(id)}.`);
+    if (rule.undoneAt !== null)
+      throw new Refusal("CONFLICT", ["id"], `That rule was undone at ${rule.undoneAt}.`);
+    const before = this.under(stored, now);
+    ruleKind(rule.action).checkUndo?.(rule.action, before);
+    const undone = { ...rule, undoneAt: new Date(now).toISOString() };
+    const after = this.under(stored.with(stored.indexOf(rule), undone), now);
+    return {
+      rules: [undone],
+      isNew: true,
+      effect: effectOfUndoing({ before, after, recommender }, rule),
+      after,
+    };
+  }
+
+  /** Every rule of a file or, if any row is refused, none. A row may name what an earlier row added or renamed. */
+  import(rows: readonly { line: number; row: RuleRow }[]): Change | { refusals: RowRefusal[] } {
+    const { build, correctedAt, now, recommender } = this.desk;
+    const editing = editorUnder(build, new RuleSet(this.stored, now, correctedAt));
+    const drafts: Rule[] = [];
+    const refusals: RowRefusal[] = [];
+    for (const { line, row } of rows) {
+      try {
+        const { rule, isNew } = this.draft(editing, requestOfRow(row, editing.graph), () => true);
+        if (!isNew) continue;
+        drafts.push(rule);
+        editing.rules.add(rule);
+        takeSteps(editing, [rule]);
+      } catch (refusal) {
+        if (!(refusal instanceof Refusal)) throw refusal;
+        refusals.push({ line, refusal });
+      }
+    }
+    if (refusals.length > 0) return { refusals };
+    const before = this.under(this.stored, now);
+    recordOtherKeys(
+      before.graph,
+      drafts.flatMap(({ action }) => targetsIn(action)),
+    );
+    const after = this.under([...this.stored, ...drafts], now);
+    const effect = effectOfImporting({ before, after, recommender }, drafts, rows.length - drafts.length);
+    return { rules: drafts, isNew: drafts.length > 0, effect, after };
+  }
+
+  private under(rules: readonly Rule[], moment: number): Ruling {
+    return applyRules(this.desk.build, new RuleSet(rules, moment, this.desk.correctedAt));
+  }
+
+  private draft(
+    present: Ruling,
+    request: RuleRequest,
+    stillCounts: (twin: Rule) => boolean,
+  ): { rule: Rule; isNew: boolean } {
+    const { author, now } = this.desk;
+    const kind = ruleKind(request.action);
+    const asked = twinOf(present, request);
+    if (asked && stillCounts(asked)) return { rule: asked, isNew: false };
+    checkPeriod(request, now);
     const rule: Rule = {
       id: randomUUID(),
-      revision: (this.stored.at(-1)?.revision ?? 0) + this.drafts.length + 1,
-      action: this.drafter.draft(request.action),
+      revision: (present.rules.all.at(-1)?.revision ?? 0) + 1,
+      action: kind.draft(request.action, present),
       author,
       reason: request.reason,
-      createdAt: new Date(this.now).toISOString(),
+      createdAt: new Date(now).toISOString(),
       startsAt: request.startsAt ?? null,
       expiresAt: request.expiresAt ?? null,
       undoneAt: null,
     };
-    // The request may have named its entities by old keys, which the draft has replaced.
-    const same = this.repeatOf(requestOfRow(rowOfRule(rule)));
-    if (same) return { rule: same, isNew: false };
-    addProvisional(this.graph, rule.action);
-    this.remember(rule);
-    this.drafts.push(rule);
+    // The draft has filled in what the request left out, such as a key, and has replaced old keys.
+    const drafted = twinOf(present, requestOfRow(rowOfRule(rule), present.graph));
+    if (drafted && stillCounts(drafted)) return { rule: drafted, isNew: false };
+    kind.check?.(rule.action, present, request.action);
     return { rule, isNew: true };
-  }
-
-  /** The drafts, ready to store, and the graph without and with them at the time `at`. Call it once. */
-  close(at = this.now): Comparison & { drafts: Rule[] } {
-    const { base, stored, drafts } = this;
-    recordOtherKeys(
-      this.graph,
-      drafts.flatMap(({ action }) => targetsIn(action)),
-    );
-    return {
-      drafts,
-      before: at === this.now ? this.present : applyRules(base, stored, at),
-      after: applyRules(base, [...stored, ...drafts], at),
-    };
-  }
-
-  private remember(rule: Rule): void {
-    cached(this.standing, slotOf(rule.action), () => []).push(rule);
-  }
-
-  private repeatOf(request: RuleRequest): Rule | undefined {
-    const { action } = request;
-    const rules = this.standing.get(slotOf(action)) ?? [];
-    const wanted = JSON.stringify(request);
-    return rules
-      .slice(SUPERSEDING.includes(action.type) ? -1 : 0)
-      .find((rule) => JSON.stringify(requestOfRow(rowOfRule(rule))) === wanted);
   }
 }

@@ -1,10 +1,13 @@
 import { stringify } from "csv-stringify/sync";
-import { KINDS, type EntityRef } from "../core/kinds.js";
-import type { Rule, RuleAction, RuleType } from "./rule.js";
-import { derivedKey } from "../text/names.js";
+import { KINDS, type EntityRef, type Kind } from "../core/kinds.js";
+import type { Graph } from "../graph/graph.js";
+import { spelled } from "../graph/lookup.js";
+import { derivedKey, foldName } from "../text/names.js";
 import { readDecimal } from "../text/values.js";
-import { parseRequest, Refusal, type RuleRequest } from "./request.js";
-import { refOf } from "./targets.js";
+import { Refusal } from "./fields.js";
+import { parseRequest, type RuleRequest } from "./request.js";
+import type { Rule } from "./rule.js";
+import { RULE_KINDS, ruleKind, type RuleType } from "./rules/registry.js";
 
 export const COLUMNS = {
   type: { aliases: ["action", "rule"] },
@@ -24,21 +27,6 @@ const EXPORT_ONLY = ["author", "created_at", "id"];
 
 export type RuleRow = Partial<Record<keyof typeof COLUMNS, string>>;
 
-/** The field of each type of action that the `other_` columns fill, and the one that `value` fills. */
-const FIELDS: Record<RuleType, { other?: string; value?: string; read?: (cell: string) => unknown }> = {
-  block: {},
-  "block-pair": { other: "parent" },
-  link: { other: "parent", value: "strength", read: readDecimal },
-  pin: { other: "seed", value: "position", read: readDecimal },
-  promote: { other: "seed", value: "boost", read: readDecimal },
-  merge: { other: "into" },
-  split: { value: "alias" },
-  rename: { value: "name" },
-  genre: { value: "genre" },
-  performers: { value: "artists", read: readJson },
-  add: {},
-};
-
 /** Text that starts like a formula gets an apostrophe. So does text that looks escaped, or import could not tell. */
 const FORMULA = /^['\s]*[=+\-@＝＋－＠]/;
 
@@ -50,47 +38,9 @@ export function unescapeCell(cell: string): string {
   return cell.startsWith("'") && FORMULA.test(cell) ? cell.slice(1) : cell;
 }
 
-function valueOf(action: RuleAction): string | undefined {
-  switch (action.type) {
-    case "link":
-      return String(action.strength);
-    case "pin":
-      return String(action.position);
-    case "promote":
-      return String(action.boost);
-    case "split":
-      return action.alias;
-    case "rename":
-      return action.name;
-    case "genre":
-      return action.genre?.name;
-    case "performers":
-      return JSON.stringify(action.artists.map(refOf));
-    case "add": {
-      const firstPlays = action.firstPlays.map(({ station, plays }) => ({ station: refOf(station), plays }));
-      const { artists, genre, details } = action;
-      return JSON.stringify({ artists: artists.map(refOf), genre: genre?.name, firstPlays, details });
-    }
-    default:
-      return undefined;
-  }
-}
-
-export function rowOfRule({
-  action,
-  reason,
-  startsAt,
-  expiresAt,
-}: Pick<Rule, "action" | "reason" | "startsAt" | "expiresAt">): RuleRow {
+export function rowOfRule({ action, reason, startsAt, expiresAt }: Rule): RuleRow {
   const { kind, key, name } = action.entity;
-  const other =
-    "parent" in action
-      ? action.parent
-      : "seed" in action
-        ? action.seed
-        : "into" in action
-          ? action.into
-          : null;
+  const { other, value } = ruleKind(action).toRow(action);
   return {
     type: action.type,
     kind,
@@ -99,7 +49,7 @@ export function rowOfRule({
     other_kind: other?.kind,
     other_key: other?.key,
     other_name: other?.name,
-    value: valueOf(action),
+    value: value?.toString(),
     reason,
     starts_at: startsAt ?? undefined,
     expires_at: expiresAt ?? undefined,
@@ -124,72 +74,75 @@ export function rulesCsv(rules: readonly Rule[]): string {
   );
 }
 
+function refuse(column: string, problem: string): never {
+  throw new Refusal("INVALID_INPUT", [column], `${column}: ${problem}.`);
+}
+
+/** The one of `choices` that a cell names, in any case. */
+function oneOf<Choice extends string>(
+  choices: readonly Choice[],
+  row: RuleRow,
+  column: keyof RuleRow,
+): Choice {
+  const cell = row[column] ?? "";
+  const choice = choices.find((each) => each.toLowerCase() === cell.toLowerCase());
+  return choice ?? refuse(column, `must be one of ${choices.join(", ")}, got ${JSON.stringify(cell)}`);
+}
+
+/** The key of the entity that a name means. The closest match wins: the very name, the name in any case, an alias. */
+function keyOfName(graph: Graph, kind: Kind, name: string, column: string): string {
+  const found = spelled(graph, kind, name);
+  const alike = found.filter((entity) => foldName(graph.name(entity)) === foldName(name));
+  const same = alike.filter((entity) => graph.name(entity) === name);
+  const keys = ([same, alike].find((matches) => matches.length > 0) ?? found).map((entity) =>
+    graph.key(entity),
+  );
+  const derived = derivedKey(kind, name);
+  if (keys.length === 0 || keys.includes(derived)) return derived;
+  return keys.length === 1
+    ? keys[0]
+    : refuse(
+        column,
+        `${JSON.stringify(name)} names several entities. Give one of the keys ${keys.join(", ")}`,
+      );
+}
+
+/** A name will do for a key, except for a track, whose title alone says too little. */
+function refIn(row: RuleRow, prefix: "" | "other_", graph: Graph): EntityRef {
+  const kind = oneOf(KINDS, row, `${prefix}kind`);
+  const [key, name] = [row[`${prefix}key`], row[`${prefix}name`]];
+  if (key !== undefined) return { kind, key };
+  if (name === undefined || kind === "Track") refuse(`${prefix}key`, "is empty");
+  return { kind, key: keyOfName(graph, kind, name, `${prefix}name`) };
+}
+
 function readJson(cell: string): unknown {
   try {
     return JSON.parse(cell);
   } catch (error) {
-    throw new Refusal("INVALID_INPUT", ["value"], `value: must be JSON (${(error as Error).message}).`);
+    return refuse("value", `must be JSON (${(error as Error).message})`);
   }
 }
 
-function kindIn(cell: string | undefined, column: string): EntityRef["kind"] {
-  const kind = KINDS.find((name) => name.toLowerCase() === cell?.toLowerCase());
-  if (kind) return kind;
-  throw new Refusal(
-    "INVALID_INPUT",
-    [column],
-    `${column}: must be one of ${KINDS.join(", ")}, got ${JSON.stringify(cell ?? "")}.`,
-  );
-}
-
-/** A name will do for a key, except for a track, whose title alone says too little. */
-function refIn(row: RuleRow, prefix: "" | "other_"): EntityRef {
-  const kind = kindIn(row[`${prefix}kind`], `${prefix}kind`);
-  const name = row[`${prefix}name`];
-  const key =
-    row[`${prefix}key`] ?? (name === undefined || kind === "Track" ? undefined : derivedKey(kind, name));
-  if (key !== undefined) return { kind, key };
-  throw new Refusal("INVALID_INPUT", [`${prefix}key`], `${prefix}key: is empty.`);
-}
-
-function actionIn(row: RuleRow): object {
-  const type = row.type?.toLowerCase() ?? "";
-  if (!Object.hasOwn(FIELDS, type)) {
-    const problem = `type: must be one of ${Object.keys(FIELDS).join(", ")}, got ${JSON.stringify(type)}.`;
-    throw new Refusal("INVALID_INPUT", ["type"], problem);
-  }
-  if (type === "add") {
-    return {
-      ...(readJson(row.value ?? "{}") as object),
-      type,
-      kind: kindIn(row.kind, "kind"),
-      key: row.key,
-      name: row.name,
-    };
-  }
-  const { other, value, read = String } = FIELDS[type as RuleType];
+/** Throws a `Refusal` for a row that is not a rule. Names are looked up in `graph`. */
+export function requestOfRow(row: RuleRow, graph: Graph): RuleRequest {
+  const type = oneOf(Object.keys(RULE_KINDS) as RuleType[], row, "type");
+  const { value } = row;
   const hasOther = (row.other_kind ?? row.other_key ?? row.other_name) !== undefined;
-  if (hasOther && other === undefined) {
-    throw new Refusal(
-      "INVALID_INPUT",
-      ["other_key"],
-      `A ${type} rule names one entity, so its other_ columns must be empty.`,
-    );
-  }
-  return {
-    type,
-    entity: refIn(row, ""),
-    ...(other && (hasOther || other !== "seed") && { [other]: refIn(row, "other_") }),
-    ...(value && row.value !== undefined && { [value]: read(row.value) }),
-  };
-}
-
-/** Throws a `Refusal` for a row that is not a rule. */
-export function requestOfRow(row: RuleRow): RuleRequest {
-  return parseRequest({
-    action: actionIn(row),
-    reason: row.reason ?? "",
-    startsAt: row.starts_at,
-    expiresAt: row.expires_at,
+  let readsOther = false;
+  const fields = ruleKind({ type }).fromRow({
+    entity: () => refIn(row, "", graph),
+    newEntity: () => ({ kind: oneOf(KINDS, row, "kind"), key: row.key, name: row.name }),
+    other({ optional = false } = {}) {
+      readsOther = true;
+      return optional && !hasOther ? undefined : refIn(row, "other_", graph);
+    },
+    value,
+    number: () => (value === undefined ? undefined : readDecimal(value)),
+    json: () => (value === undefined ? undefined : readJson(value)),
   });
+  if (hasOther && !readsOther)
+    refuse("other_key", `a ${type} rule names one entity, so its other_ columns must be empty`);
+  const { reason = "", starts_at: startsAt, expires_at: expiresAt } = row;
+  return parseRequest({ action: { ...fields, type }, reason, startsAt, expiresAt });
 }

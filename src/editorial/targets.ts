@@ -1,80 +1,86 @@
 import { cached } from "../core/cached.js";
-import { findEntity, kindRange } from "../core/entities.js";
-import type { Graph, GraphData } from "../graph/graph.js";
-import { parseRef, refText, type EntityRef, type Kind } from "../core/kinds.js";
-import type { RuleAction, Target } from "./rule.js";
+import { KINDS, parseRef, type EntityRef, type Kind } from "../core/kinds.js";
+import type { Graph } from "../graph/graph.js";
+import { Refusal } from "./fields.js";
+import type { Target } from "./rule.js";
+
+export const RECOMMENDED_KINDS: Kind[] = ["Artist", "Track"];
 
 export function refOf({ kind, key }: Target): EntityRef {
   return { kind, key };
 }
 
-export function builtOfKind({ entities }: GraphData, kind: Kind): number[] {
-  const { start, end } = kindRange(entities, kind);
-  return Array.from({ length: end - start }, (_, at) => start + at);
+/** Such as `the artist “Metallica”`. */
+export function named({ kind, name }: Target): string {
+  return `the ${kind.toLowerCase()} “${name}”`;
 }
 
-/** Entities that this build still knows by one of the target's other keys. */
-function underOtherKeys(graph: Graph, { kind, otherKeys }: Target): number[] {
-  return otherKeys
-    .flatMap(
-      (key) =>
-        findEntity(graph.data.entities, { kind, key }) ??
-        graph.overlay.addedKeys.get(refText({ kind, key })) ??
-        [],
-    )
-    .map((entity) => graph.survivor(entity));
+export function listed(targets: readonly Target[]): string {
+  return new Intl.ListFormat("en").format(targets.map(({ name }) => name));
+}
+
+/** Every part of what the target was when its rule was made. A split, or a rollback past a merge, gives several. */
+export function resolveParts(graph: Graph, { kind, key, otherKeys }: Target): number[] {
+  const parts = [
+    graph.find({ kind, key }),
+    ...otherKeys.map((other) => graph.findExactly({ kind, key: other })),
+  ];
+  return parts.flatMap((part) => (part === undefined ? [] : graph.survivor(part)));
 }
 
 /** The entity that a rule names in this build, whether the build is newer or older than the rule. */
 export function resolve(graph: Graph, target: Target): number | undefined {
-  return graph.find(target) ?? underOtherKeys(graph, target)[0];
-}
-
-/** Every part of what the target was when its rule was made. A split, or a rollback past a merge, gives several. */
-export function resolveParts(graph: Graph, target: Target): number[] {
-  const entity = graph.find(target);
-  return [...(entity === undefined ? [] : [entity]), ...underOtherKeys(graph, target)];
+  return graph.find(target) ?? resolveParts(graph, target)[0];
 }
 
 /** The distinct entities of those targets that the build has, in order. */
-export function resolveEach(graph: Graph, targets: readonly Target[]): number[] {
-  return [...new Set(targets.flatMap((target) => resolve(graph, target) ?? []))];
+export function resolveEach(graph: Graph, targets: readonly (Target | null)[]): number[] {
+  return [...new Set(targets.flatMap((target) => (target && resolve(graph, target)) ?? []))];
 }
 
 export function targetOf(graph: Graph, entity: number): Target {
-  const otherKeys = (graph.overlay.absorbed.get(entity) ?? []).map((member) => graph.key(member));
+  const [, ...otherKeys] = graph.members(entity).map((member) => graph.key(member));
   return {
-    kind: graph.kind(entity),
-    key: graph.key(entity),
+    ...graph.ref(entity),
     name: graph.name(entity),
     otherKeys,
     aliases: graph.details(entity)?.aliases,
   };
 }
 
-/** Every entity that an action names, the one that it is about first. */
-export function targetsIn(action: RuleAction): Target[] {
-  const others = (): (Target | null)[] => {
-    switch (action.type) {
-      case "block-pair":
-      case "link":
-        return [action.parent];
-      case "pin":
-      case "promote":
-        return [action.seed];
-      case "merge":
-        return [action.into];
-      case "genre":
-        return [action.genre];
-      case "performers":
-        return action.artists;
-      case "add":
-        return [...action.artists, action.genre, ...action.firstPlays.map(({ station }) => station)];
-      default:
-        return [];
-    }
-  };
-  return [action.entity, ...others().filter((target) => target !== null)];
+/** The entity that one field of a request names. Throws a `Refusal` if there is none of those kinds. */
+export function requireTarget(
+  graph: Graph,
+  ref: EntityRef,
+  field: string,
+  kinds: readonly Kind[] = KINDS,
+): Target {
+  if (!kinds.includes(ref.kind)) {
+    const problem = `Expected an entity of the kind ${kinds.join(" or ")}, got ${ref.kind}.`;
+    throw new Refusal("INVALID_INPUT", [field], problem);
+  }
+  const entity = graph.find(ref);
+  if (entity !== undefined) return targetOf(graph, entity);
+  throw new Refusal(
+    "NOT_FOUND",
+    [field],
+    `No ${ref.kind.toLowerCase()} has the key ${JSON.stringify(ref.key)}.`,
+  );
+}
+
+export function requireArtists(graph: Graph, refs: readonly EntityRef[]): Target[] {
+  const artists = refs.map((ref) => requireTarget(graph, ref, "artists", ["Artist"]));
+  return [...new Map(artists.map((artist) => [artist.key, artist])).values()];
+}
+
+export function requirePair(
+  graph: Graph,
+  request: { entity: EntityRef; parent: EntityRef },
+): { entity: Target; parent: Target } {
+  const parent = requireTarget(graph, request.parent, "parent");
+  const entity = requireTarget(graph, request.entity, "entity");
+  if (entity.kind !== parent.kind || entity.key !== parent.key) return { entity, parent };
+  throw new Refusal("INVALID_INPUT", ["entity"], "The parent and the child are the same entity.");
 }
 
 /** Adds the registry's keys for each target to its `otherKeys`, in one pass, since the registry can be huge. */
@@ -83,12 +89,10 @@ export function recordOtherKeys(graph: Graph, targets: readonly Target[]): void 
   for (const target of targets) {
     for (const key of [target.key, ...target.otherKeys]) cached(byKey, key, () => []).push(target);
   }
-  const record = (presentKey: string, otherRef: string): void => {
+  graph.eachRedirect((presentKey, other) => {
     for (const target of byKey.get(presentKey) ?? []) {
-      const { kind, key } = parseRef(otherRef)!;
+      const { kind, key } = parseRef(other)!;
       if (kind === target.kind && key !== target.key) target.otherKeys.push(key);
     }
-  };
-  graph.data.registry.forEach(record);
-  for (const [ref, entity] of graph.overlay.addedKeys) record(graph.key(entity), ref);
+  });
 }

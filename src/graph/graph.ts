@@ -1,52 +1,33 @@
 import type { Snapshot } from "../core/build.js";
-import { cached } from "../core/cached.js";
+import { Memo } from "../core/cached.js";
 import { vectorOf } from "../core/embedding.js";
-import { findEntity, kindOf, type EntityDetails } from "../core/entities.js";
-import { refText, type EntityRef, type Kind } from "../core/kinds.js";
-import { emptyOverlay, type Overlay, type ProvisionalEntity, type ScoredEntity } from "./overlay.js";
-import { rowOf, transpose, type Rows } from "../core/rows.js";
+import { findEntity, kindOf, kindRange, type EntityDetails } from "../core/entities.js";
+import { KINDS, refText, type EntityRef, type Kind, type RefText } from "../core/kinds.js";
+import { checkIndex, rowOf, rowsFrom, transpose, type Rows } from "../core/rows.js";
+import { Overlay, type ProvisionalEntity } from "./overlay.js";
 
 export type GraphData = Pick<Snapshot, "entities" | "links" | "embedding" | "registry">;
 
-const parentRows = new WeakMap<GraphData["links"], ReturnType<typeof transpose>>();
-const trackRows = new WeakMap<Rows, Rows>();
-
-function byChild(addedLinks: Overlay["addedLinks"]): Map<number, ScoredEntity[]> {
-  const parents = new Map<number, ScoredEntity[]>();
-  for (const [parent, links] of addedLinks) {
-    for (const { entity, score } of links) cached(parents, entity, () => []).push({ entity: parent, score });
-  }
-  return parents;
+function tracksByArtist({ data, count }: Graph): Rows {
+  return transpose(data.entities.performers, count);
 }
 
-/** The tracks whose performers come from the overlay and not from the build. */
-function amendedTracksByArtist(
-  { provisional, performers }: Overlay,
-  builtCount: number,
-): Map<number, number[]> {
-  const added = provisional.map((entity, at) => [builtCount + at, entity.performers] as const);
-  const tracks = new Map<number, number[]>();
-  for (const [track, artists] of new Map([...added, ...performers])) {
-    for (const artist of artists) cached(tracks, artist, () => []).push(track);
-  }
-  return tracks;
-}
-
-function bestFirst(a: ScoredEntity, b: ScoredEntity): number {
-  return b.score - a.score || a.entity - b.entity;
-}
-
-/** One build as editors have amended it. Immutable and cheap to make: a change of rules gives a new one. */
-export class Graph {
-  /** The number of entities in the build itself. Provisional ones follow them. */
-  readonly builtCount: number;
-  private addedParents?: Map<number, ScoredEntity[]>;
-  private amendedTracks?: Map<number, number[]>;
+/**
+ * One build under the editorial rules in force. It never changes: other rules give another graph. An entity is an
+ * index below `count`, and any other index throws. The other files of this folder answer for links, blocks and names.
+ */
+export class Graph extends Memo {
+  /** The same build under no rules. It owns the indexes that all graphs of the build share. */
+  readonly asBuilt: Graph;
+  private readonly builtCount: number;
 
   constructor(
     readonly data: GraphData,
-    readonly overlay: Overlay = emptyOverlay(),
+    readonly overlay = new Overlay(),
+    asBuilt?: Graph,
   ) {
+    super();
+    this.asBuilt = asBuilt ?? this;
     this.builtCount = data.entities.keys.length;
   }
 
@@ -54,135 +35,167 @@ export class Graph {
     return this.builtCount + this.overlay.provisional.length;
   }
 
-  provisional(entity: number): ProvisionalEntity | undefined {
-    return entity < this.builtCount ? undefined : this.overlay.provisional[entity - this.builtCount];
+  /** Whether it was added since the build. */
+  isProvisional(entity: number): boolean {
+    checkIndex(entity, this.count);
+    return entity >= this.builtCount;
+  }
+
+  provisionalOfKind(kind: Kind): number[] {
+    return this.overlay.provisional.flatMap((added, at) => (added.kind === kind ? this.builtCount + at : []));
+  }
+
+  /** Visits the entities of a kind in index order. */
+  eachOfKind(kind: Kind, visit: (entity: number) => void): void {
+    const { start, end } = kindRange(this.data.entities, kind);
+    for (let entity = start; entity < end; entity++) visit(entity);
+    for (const entity of this.provisionalOfKind(kind)) visit(entity);
   }
 
   /** The entity that a key names today, through redirects and merges. */
   find(ref: EntityRef): number | undefined {
     const { entities, registry } = this.data;
-    const text = refText(ref);
     const entity =
       findEntity(entities, ref) ??
-      findEntity(entities, { kind: ref.kind, key: registry.get(text) ?? ref.key }) ??
-      this.overlay.addedKeys.get(text);
+      findEntity(entities, { kind: ref.kind, key: registry.get(refText(ref)) ?? ref.key }) ??
+      this.overlay.addedKeys.get(refText(ref));
     return entity === undefined ? undefined : this.survivor(entity);
+  }
+
+  /** The entity that was built or added under this very key, even if it has been merged since. */
+  findExactly(ref: EntityRef): number | undefined {
+    return findEntity(this.data.entities, ref) ?? this.overlay.addedKeys.get(refText(ref));
+  }
+
+  /** Visits every key that leads to another, with the key that it leads to. */
+  eachRedirect(visit: (presentKey: string, other: RefText) => void): void {
+    this.data.registry.forEach(visit);
+    this.overlay.addedKeys.forEach((entity, other) => visit(this.key(entity), other));
   }
 
   /** The entity itself, or the one that it was merged into. */
   survivor(entity: number): number {
+    checkIndex(entity, this.count);
     return this.overlay.mergedInto.get(entity) ?? entity;
   }
 
+  /** Each merged entity, with its survivor. */
+  merges(): ReadonlyMap<number, number> {
+    return this.overlay.mergedInto;
+  }
+
+  /** The entity, and then those merged into it. */
+  members(entity: number): number[] {
+    checkIndex(entity, this.count);
+    return [entity, ...(this.overlay.absorbed.get(entity) ?? [])];
+  }
+
+  /** Those of its members that the build has rows for. */
+  builtMembers(entity: number): number[] {
+    return this.members(entity).filter((member) => member < this.builtCount);
+  }
+
   kind(entity: number): Kind {
-    return this.provisional(entity)?.kind ?? kindOf(this.data.entities, entity);
+    return this.added(entity)?.kind ?? kindOf(this.data.entities, entity);
   }
 
   key(entity: number): string {
-    return this.provisional(entity)?.key ?? this.data.entities.keys[entity];
+    return this.added(entity)?.key ?? this.data.entities.keys[entity];
+  }
+
+  ref(entity: number): EntityRef {
+    return { kind: this.kind(entity), key: this.key(entity) };
   }
 
   name(entity: number): string {
-    return (
-      this.overlay.names.get(entity) ?? this.provisional(entity)?.name ?? this.data.entities.names[entity]
-    );
+    return this.overlay.names.get(entity) ?? this.added(entity)?.name ?? this.data.entities.names[entity];
+  }
+
+  /** Its name as a sentence gives it: a title is in quotes. */
+  label(entity: number): string {
+    return this.kind(entity) === "Track" ? `“${this.name(entity)}”` : this.name(entity);
+  }
+
+  /** Its name, and then its aliases. */
+  spellings(entity: number): string[] {
+    return [this.name(entity), ...(this.details(entity)?.aliases ?? [])];
   }
 
   plays(entity: number): number {
-    return this.provisional(entity)?.plays ?? this.data.entities.plays[entity];
+    return this.added(entity)?.plays ?? this.data.entities.plays[entity];
   }
 
   details(entity: number): EntityDetails | null {
     return (
-      this.overlay.details.get(entity) ??
-      this.provisional(entity)?.details ??
-      this.data.entities.details[entity] ??
-      null
+      this.overlay.details.get(entity) ?? (this.added(entity) ? null : this.data.entities.details[entity])
     );
   }
 
-  song(entity: number): number {
-    return entity < this.builtCount ? this.data.entities.songs[entity] : entity;
-  }
-
   vector(entity: number): Float32Array {
-    return this.provisional(entity)?.vector ?? vectorOf(this.data.embedding, entity);
+    return this.added(entity)?.vector ?? vectorOf(this.data.embedding, entity);
   }
 
+  /** A track's artists, the lead first. Other kinds have none. */
   performers(track: number): readonly number[] {
-    const amended = this.overlay.performers.get(track) ?? this.provisional(track)?.performers;
-    if (amended) return amended;
+    const artists =
+      this.overlay.performers.get(track) ?? (this.added(track) ? [] : this.builtPerformers(track));
+    if (this.overlay.mergedInto.size === 0) return artists;
+    return artists
+      .map((artist) => this.survivor(artist))
+      .filter((artist, at, all) => all.indexOf(artist) === at);
+  }
+
+  /** The artists that a track credits, or else the entity itself. */
+  artistsOf(entity: number): readonly number[] {
+    return this.kind(entity) === "Track" ? this.performers(entity) : [entity];
+  }
+
+  /** The tracks that `artist` performs, as lead or guest. */
+  tracksBy(artist: number): number[] {
+    const { performers, mergedInto } = this.overlay;
+    const rows = this.asBuilt.once(tracksByArtist);
+    const built = this.builtMembers(artist).flatMap((member) => Array.from(rowOf(rows, member)));
+    const unchanged = built.filter((track) => !performers.has(track) && !mergedInto.has(track));
+    return [...new Set([...unchanged, ...this.addedTracksBy(artist)])];
+  }
+
+  /** Those of its tracks that are provisional, or whose performers an editor has set. */
+  addedTracksBy(artist: number): number[] {
+    const { credits, mergedInto } = this.overlay;
+    const tracks = this.members(artist).flatMap((member) => [...(credits.get(member) ?? [])]);
+    return [...new Set(tracks)].filter((track) => !mergedInto.has(track));
+  }
+
+  private added(entity: number): ProvisionalEntity | undefined {
+    return this.isProvisional(entity) ? this.overlay.provisional[entity - this.builtCount] : undefined;
+  }
+
+  private builtPerformers(track: number): number[] {
     // Copying one or two numbers costs less than a view of the typed array.
     const { offsets, items } = this.data.entities.performers;
     const artists: number[] = [];
     for (let at = offsets[track]; at < offsets[track + 1]; at++) artists.push(items[at]);
     return artists;
   }
+}
 
-  /** The links from `parent`, best first. */
-  children(parent: number): ScoredEntity[] {
-    const { offsets, items, scores } = this.data.links;
-    const { addedLinks, removedLinks, mergedInto, absorbed } = this.overlay;
-    const found: ScoredEntity[] = [];
-    for (const member of this.members(parent)) {
-      const removed = removedLinks.get(member);
-      for (let at = offsets[member]; at < offsets[member + 1]; at++) {
-        if (!removed?.has(items[at])) found.push({ entity: items[at], score: scores[at] });
-      }
-    }
-    const added = addedLinks.get(parent);
-    const amended =
-      added ||
-      absorbed.has(parent) ||
-      (mergedInto.size > 0 && found.some(({ entity }) => mergedInto.has(entity)));
-    return amended ? this.distinct(found.concat(added ?? []), parent) : found;
-  }
-
-  /** The links to `child`, best first. */
-  parents(child: number): ScoredEntity[] {
-    const { links } = this.data;
-    const { offsets, items, positions } = cached(parentRows, links, () => transpose(links, this.builtCount));
-    const found: ScoredEntity[] = [];
-    for (const member of this.members(child)) {
-      for (let at = offsets[member]; at < offsets[member + 1]; at++) {
-        if (this.overlay.removedLinks.get(items[at])?.has(member)) continue;
-        found.push({ entity: items[at], score: links.scores[positions[at]] });
-      }
-    }
-    this.addedParents ??= byChild(this.overlay.addedLinks);
-    return this.distinct(found.concat(this.addedParents.get(child) ?? []), child);
-  }
-
-  /** The tracks that `artist` performs, as lead or guest. */
-  tracksBy(artist: number): number[] {
-    const { performers } = this.data.entities;
-    const built = cached(trackRows, performers, () => transpose(performers, this.builtCount));
-    this.amendedTracks ??= amendedTracksByArtist(this.overlay, this.builtCount);
-    const credited = artist < this.builtCount ? [...rowOf(built, artist)] : [];
-    const unamended = credited.filter((track) => !this.overlay.performers.has(track));
-    return unamended.concat(this.amendedTracks.get(artist) ?? []);
-  }
-
-  /** Whether `entity` must not be recommended, at all or from any of `seeds`. */
-  isBlocked(entity: number, seeds: readonly number[] = []): boolean {
-    const { blocked, blockedPairs } = this.overlay;
-    return (
-      blocked.has(entity) ||
-      (blockedPairs.size > 0 && seeds.some((seed) => blockedPairs.get(seed)?.has(entity)))
-    );
-  }
-
-  /** The entity and those merged into it. */
-  private members(entity: number): number[] {
-    return [entity, ...(this.overlay.absorbed.get(entity) ?? [])];
-  }
-
-  /** Best first, with merges followed, each entity once at its best score, and no link from `self` to itself. */
-  private distinct(links: ScoredEntity[], self: number): ScoredEntity[] {
-    const seen = new Set([self]);
-    return links
-      .map(({ entity, score }) => ({ entity: this.survivor(entity), score }))
-      .sort(bestFirst)
-      .filter(({ entity }) => !seen.has(entity) && seen.add(entity));
-  }
+/** The graph of a database that has no build. */
+export function emptyGraph(): Graph {
+  const rows = rowsFrom([]);
+  const kindOffsets = new Uint32Array(KINDS.length + 1);
+  const none = new Float64Array(0);
+  return new Graph({
+    entities: {
+      kindOffsets,
+      keys: [],
+      names: [],
+      plays: none,
+      performers: rows,
+      songs: rows.items,
+      details: [],
+    },
+    links: { ...rows, scores: none },
+    embedding: { rank: 2, vectors: new Float32Array(0) },
+    registry: new Map(),
+  });
 }

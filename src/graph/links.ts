@@ -1,20 +1,22 @@
 import { LRUCache } from "lru-cache";
 import { cached } from "../core/cached.js";
-import type { Graph } from "./graph.js";
 import type { Kind } from "../core/kinds.js";
+import { positionInRow, transpose } from "../core/rows.js";
+import { bestFirst, type ScoredEntity } from "../math/top-k.js";
+import { hasBlock, isBlocked } from "./blocks.js";
+import type { Graph } from "./graph.js";
+import type { AddedLink, Link } from "./overlay.js";
 
-/** About 50 MB for each view. */
+export type { AddedLink, Link };
+
+/** About 50 MB for each graph. */
 const CACHED_LINKS = 4_000_000;
 /** The bookkeeping of one cached list, counted in links. */
 const LIST_OVERHEAD = 40;
+/** The score of a catalogue link, and of a link with no siblings to be measured against. */
+const LONE_SCORE = 1;
 
 export type Direction = "children" | "parents";
-
-export interface Link {
-  parent: number;
-  child: number;
-  score: number;
-}
 
 /** The far ends of one entity's links, best first, ties in index order. */
 export interface LinkList {
@@ -27,29 +29,92 @@ export interface LinkFilter {
   includeBlocked?: boolean;
 }
 
-const lists = new WeakMap<Graph, LRUCache<number, LinkList>>();
+/** The build's links by child. */
+export function parentRows({ data, count }: Graph): ReturnType<typeof transpose> {
+  return transpose(data.links, count);
+}
 
-function newCache(): LRUCache<number, LinkList> {
+/** The artists that a corrected genre has taken out of `genre`. */
+export function formerMembers(graph: Graph, genre: number): ReadonlySet<number> | undefined {
+  return graph.overlay.formerMembers.get(genre);
+}
+
+/** Whether the build links the two, or entities merged into them, and no corrected genre has replaced that link. */
+export function hasBuiltLink(graph: Graph, parent: number, child: number): boolean {
+  const rows = graph.asBuilt.once(parentRows);
+  const stands = (from: number, to: number): boolean =>
+    positionInRow(rows, to, from) >= 0 && !formerMembers(graph, from)?.has(to);
+  return graph.builtMembers(parent).some((from) => graph.builtMembers(child).some((to) => stands(from, to)));
+}
+
+/** The links of one entity that rules have added. Where the build has the link too, its own counts instead. */
+export function addedLinks(graph: Graph, from: number, direction: Direction): AddedLink[] {
+  const links = graph.overlay.links[direction].get(from) ?? [];
+  return links.filter(({ parent, child }) => !hasBuiltLink(graph, parent, child));
+}
+
+export function addedLink(graph: Graph, parent: number, child: number): AddedLink | undefined {
+  return addedLinks(graph, child, "parents").findLast((link) => link.parent === parent);
+}
+
+export function isLinked(graph: Graph, parent: number, child: number): boolean {
+  return hasBuiltLink(graph, parent, child) || addedLink(graph, parent, child) !== undefined;
+}
+
+/** The far ends of the links of `from` and its members. Each is given once, at its best score, and never `from`. */
+function farEnds(graph: Graph, from: number, direction: Direction): ScoredEntity[] {
+  const { links } = graph.data;
+  const byChild = direction === "parents" ? graph.asBuilt.once(parentRows) : undefined;
+  const { offsets, items } = byChild ?? links;
+  const found = addedLinks(graph, from, direction).map(({ parent, child, score }) => ({
+    entity: byChild ? parent : child,
+    score,
+  }));
+  for (const member of graph.builtMembers(from)) {
+    for (let at = offsets[member]; at < offsets[member + 1]; at++) {
+      const to = items[at];
+      if (byChild ? formerMembers(graph, to)?.has(member) : formerMembers(graph, member)?.has(to)) continue;
+      found.push({ entity: graph.survivor(to), score: links.scores[byChild ? byChild.positions[at] : at] });
+    }
+  }
+  const seen = new Set([from]);
+  return found.sort(bestFirst).filter(({ entity }) => !seen.has(entity) && seen.add(entity));
+}
+
+function recentLists(): LRUCache<number, LinkList> {
   return new LRUCache({
     maxSize: CACHED_LINKS,
     sizeCalculation: (list) => LIST_OVERHEAD + list.entities.length,
   });
 }
 
+/** All the links from or to one entity, blocked ones too. */
 export function linkList(graph: Graph, from: number, direction: Direction): LinkList {
-  const cache = cached(lists, graph, newCache);
-  const key = direction === "children" ? from : ~from;
-  let list = cache.get(key);
-  if (!list) {
-    const links = graph[direction](from);
-    list = { entities: new Uint32Array(links.length), scores: new Float64Array(links.length) };
-    for (let at = 0; at < links.length; at++) {
-      list.entities[at] = links[at].entity;
-      list.scores[at] = links[at].score;
-    }
-    cache.set(key, list);
-  }
-  return list;
+  return cached(graph.once(recentLists), direction === "children" ? from : ~from, () => {
+    const ends = farEnds(graph, from, direction);
+    return {
+      entities: new Uint32Array(ends.map(({ entity }) => entity)),
+      scores: new Float64Array(ends.map(({ score }) => score)),
+    };
+  });
+}
+
+function siblingScores(): Map<string, Float64Array> {
+  return new Map();
+}
+
+/**
+ * The score that outranks the share `strength` of the parent's own links to one kind. Spin rates, completion rates
+ * and sums have different scales, so a place among siblings is the one measure that suits them all.
+ */
+export function scoreOfStrength(graph: Graph, parent: number, kind: Kind, strength: number): number {
+  if (graph.isProvisional(parent)) return LONE_SCORE;
+  const { asBuilt } = graph;
+  const siblings = cached(asBuilt.once(siblingScores), `${parent} ${kind}`, () => {
+    const { entities, scores } = linkList(asBuilt, parent, "children");
+    return scores.filter((_, at) => asBuilt.kind(entities[at]) === kind);
+  });
+  return siblings[Math.round((1 - strength) * (siblings.length - 1))] ?? LONE_SCORE;
 }
 
 export function linkBetween(from: number, direction: Direction, to: number, score: number): Link {
@@ -58,8 +123,9 @@ export function linkBetween(from: number, direction: Direction, to: number, scor
 
 /** Whether editors have blocked the far end of a link, or the link itself. */
 export function leadsToBlocked(graph: Graph, from: number, direction: Direction, to: number): boolean {
-  if (direction === "children") return graph.isBlocked(to, [from]);
-  return graph.isBlocked(to) || graph.overlay.blockedPairs.get(to)?.has(from) === true;
+  return direction === "children"
+    ? isBlocked(graph, to, from)
+    : isBlocked(graph, to) || hasBlock(graph, from, to);
 }
 
 /** The links of one entity that pass a filter, best first, from just past the place `after`. */
@@ -84,10 +150,4 @@ export function linksFrom(
       found.push(linkBetween(from, direction, to, scores[at]));
   }
   return found;
-}
-
-/** A station's format, or an artist's primary genre. */
-export function catalogueParent(graph: Graph, entity: number): number | undefined {
-  const kind = graph.kind(entity) === "Station" ? "Format" : "Genre";
-  return linksFrom(graph, entity, "parents", { kind, includeBlocked: true, limit: 1 })[0]?.parent;
 }

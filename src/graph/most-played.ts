@@ -1,7 +1,7 @@
 import { TopK, type ScoredEntity } from "../math/top-k.js";
+import { isBlocked } from "./blocks.js";
 import type { Graph } from "./graph.js";
 import type { Kind } from "../core/kinds.js";
-import { eachOfKind } from "./each-of-kind.js";
 
 /** The entities of one kind by plays, ties in index order, without those that are blocked. */
 export function mostPlayed(
@@ -9,11 +9,11 @@ export function mostPlayed(
   kind: Kind,
   { limit, after }: { limit: number; after?: { value: number; entity: number } },
 ): ScoredEntity[] {
-  const leaders = new TopK(limit);
-  eachOfKind(graph, kind, (entity) => {
+  const found = new TopK(limit);
+  graph.eachOfKind(kind, (entity) => {
     const plays = graph.plays(entity);
-    if (plays < leaders.floor || (after && (after.value - plays || entity - after.entity) <= 0)) return;
-    if (!graph.isBlocked(entity)) leaders.offer(entity, plays);
+    if (plays < found.floor || (after && (after.value - plays || entity - after.entity) <= 0)) return;
+    if (!isBlocked(graph, entity)) found.offer(entity, plays);
   });
-  return leaders.best();
+  return found.best();
 }

@@ -13,10 +13,6 @@ const MIN_TYPO_LETTERS = 4;
 const BONUS = { allInName: 3, beginsName: 1, coversName: 2 };
 const MAX_BONUS = BONUS.allInName + BONUS.beginsName + BONUS.coversName;
 
-function spellingsOf(graph: Graph, entity: number): string[] {
-  return [graph.name(entity), ...(graph.details(entity)?.aliases ?? [])];
-}
-
 function holds(ranges: readonly WordRange[], word: number): boolean {
   for (const { start, end } of ranges) if (word >= start && word < end) return true;
   return false;
@@ -30,15 +26,15 @@ export class NameIndex {
   private readonly nameLengths: Uint16Array;
   /** A row per word: the entries that have it. */
   private readonly postings: Rows;
-  private readonly entities: Uint32Array;
+  /** The entity of each entry. */
+  readonly entities: Uint32Array;
+  /** The most played track for each ISRC. */
+  readonly byIsrc = new Map<string, number>();
   private readonly popularity: Float32Array;
   /** A hash of each entry's identity. Scanning them takes microseconds, and a fraction of a map's memory. */
   private readonly identities: Uint32Array;
 
-  constructor(
-    private readonly graph: Graph,
-    entities: readonly number[],
-  ) {
+  constructor(graph: Graph, entities: readonly number[]) {
     const numbers = new Map<string, number>();
     const numbered = (words: string[]): number[] =>
       words.map((word) => cached(numbers, word, () => numbers.size));
@@ -46,7 +42,10 @@ export class NameIndex {
     const wordsOfArtist = (name: string): number[] => numbered([...wordsOf(name), ...joinedWordsOf(name)]);
     const [owners, identities, nameLengths, items, offsets]: number[][] = [[], [], [], [], [0]];
     for (const entity of entities) {
-      for (const spelling of spellingsOf(graph, entity)) {
+      const isrc = graph.details(entity)?.isrc;
+      if (isrc && graph.plays(entity) > graph.plays(cached(this.byIsrc, isrc, () => entity)))
+        this.byIsrc.set(isrc, entity);
+      for (const spelling of graph.spellings(entity)) {
         const slug = slugOf(spelling);
         const words = numbered(wordsOfSlug(slug));
         items.push(...words, ...numbered(joinedWordsOf(spelling)));
@@ -76,13 +75,12 @@ export class NameIndex {
   }
 
   /** The entities with a spelling that ingest would take for the same name. */
-  spelled(identity: string): number[] {
+  spelled(graph: Graph, identity: string): number[] {
     const hash = seedFromText(identity);
     const found: number[] = [];
     for (let at = this.identities.indexOf(hash); at >= 0; at = this.identities.indexOf(hash, at + 1)) {
       const entity = this.entities[at];
-      if (spellingsOf(this.graph, entity).some((spelling) => identityOf(spelling) === identity))
-        found.push(entity);
+      if (graph.spellings(entity).some((spelling) => identityOf(spelling) === identity)) found.push(entity);
     }
     return found;
   }
@@ -90,12 +88,7 @@ export class NameIndex {
   /** Offers each entity in which every typed word begins some word, with `base` added to its score. */
   match(
     typed: readonly string[],
-    {
-      typos,
-      base,
-      leaders,
-      survivor,
-    }: { typos: boolean; base: number; leaders: TopK; survivor: (entity: number) => number },
+    { graph, typos, base, found }: { graph: Graph; typos: boolean; base: number; found: TopK },
   ): void {
     const wanted = typed.map((word) =>
       typos && word.length >= MIN_TYPO_LETTERS
@@ -107,9 +100,9 @@ export class NameIndex {
       for (let at = offsets[start]; at < offsets[end]; at++) {
         const entry = items[at];
         const score = base + this.popularity[entry];
-        if (score + MAX_BONUS < leaders.floor) continue;
+        if (score + MAX_BONUS < found.floor) continue;
         const bonus = this.bonus(entry, wanted);
-        if (bonus !== undefined) leaders.raise(survivor(this.entities[entry]), score + bonus);
+        if (bonus !== undefined) found.raise(graph.survivor(this.entities[entry]), score + bonus);
       }
     }
   }

@@ -2,7 +2,7 @@ import { cached } from "../core/cached.js";
 import type { Embedding } from "../core/embedding.js";
 import { kindRange } from "../core/entities.js";
 import type { Graph, GraphData } from "./graph.js";
-import { KINDS, type Kind } from "../core/kinds.js";
+import type { Kind } from "../core/kinds.js";
 import { distance, type Point } from "../math/ball.js";
 import { BallIndex, nearestFirst } from "../math/ball-index.js";
 
@@ -22,22 +22,18 @@ export interface NearestQuery {
 
 type Points = Pick<GraphData, "entities" | "embedding">;
 
-const indexes = new WeakMap<Embedding, Map<Kind, BallIndex>>();
-
 /** The points of one kind, numbered from its first entity. */
 export function pointsOfKind({ entities, embedding: { rank, vectors } }: Points, kind: Kind): Embedding {
   const { start, end } = kindRange(entities, kind);
   return { rank, vectors: vectors.subarray(start * rank, end * rank) };
 }
 
-function indexOf(points: Points, kind: Kind): BallIndex {
-  const byKind = cached(indexes, points.embedding, () => new Map());
-  return cached(byKind, kind, () => new BallIndex(pointsOfKind(points, kind)));
+function ballIndexes(): Map<Kind, BallIndex> {
+  return new Map();
 }
 
-/** Builds every index now, so that no request waits for one. */
-export function warmIndexes(graph: Graph): void {
-  for (const kind of KINDS) indexOf(graph.data, kind);
+export function ballIndexOf({ asBuilt, data }: Graph, kind: Kind): BallIndex {
+  return cached(asBuilt.once(ballIndexes), kind, () => new BallIndex(pointsOfKind(data, kind)));
 }
 
 /** The entities of a kind nearest to a point, provisional ones included: exact, with ties in index order. */
@@ -48,17 +44,16 @@ export function nearest(
 ): NearEntity[] {
   const { start } = kindRange(graph.data.entities, kind);
   const last = after && { point: after.entity - start, distance: after.distance };
-  const found = indexOf(graph.data, kind).nearest(query, {
+  const found = ballIndexOf(graph, kind).nearest(query, {
     limit,
     accept: accept && ((point) => accept(start + point)),
     after: last,
   });
-  graph.overlay.provisional.forEach((added, at) => {
-    const entity = graph.builtCount + at;
-    if (added.kind !== kind || (accept && !accept(entity))) return;
-    const neighbour = { point: entity - start, distance: distance(query, added.vector) };
+  for (const entity of graph.provisionalOfKind(kind)) {
+    if (accept && !accept(entity)) continue;
+    const neighbour = { point: entity - start, distance: distance(query, graph.vector(entity)) };
     if (!last || nearestFirst(neighbour, last) > 0) found.push(neighbour);
-  });
+  }
   return found
     .sort(nearestFirst)
     .slice(0, limit)

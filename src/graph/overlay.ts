@@ -1,72 +1,63 @@
 import type { EntityDetails } from "../core/entities.js";
-import type { Kind, RefText } from "../core/kinds.js";
+import type { EntityRef, Kind, RefText } from "../core/kinds.js";
+import type { NameIndex } from "./name-index.js";
 
-export interface ScoredEntity {
-  entity: number;
+export interface Link {
+  parent: number;
+  child: number;
   score: number;
 }
 
-export interface AddedLink extends ScoredEntity {
+/** A link that the build lacks. */
+export interface AddedLink extends Link {
   /** From 0, like the parent's weakest link, to 1, like its strongest. `score` says the same on the parent's scale. */
   strength: number;
+  /** An editor asked for the link itself or for a genre, or it came with a new track or artist. */
+  origin: "link" | "genre" | "arrival";
 }
 
-/** An entity added since the build. It is numbered after the build's own, in the order of `Overlay.provisional`. */
-export interface ProvisionalEntity {
-  kind: Kind;
-  key: string;
+/** An entity added since the build, and placed without training. */
+export interface ProvisionalEntity extends EntityRef {
   name: string;
   plays: number;
-  performers: number[];
-  details: EntityDetails | null;
   vector: Float32Array;
 }
 
-export interface Pin {
+/** An editor's hand on one item of a list. */
+export interface Steer {
   entity: number;
-  /** Applies to lists seeded by this entity, or to every list if null. */
-  seed: number | null;
-  /** The place it takes, from 1. Null for a promotion, which multiplies its score by `boost` instead. */
-  position: number | null;
-  boost: number;
+  /** For a pin, the place that it asks for, from 1. For a promotion, the factor on its score. */
+  value: number;
+  /** Higher for a newer one. */
+  order: number;
 }
 
-/** The editorial rules in force, resolved against one build. */
-export interface Overlay {
-  /** Never recommended. Holds a blocked artist's tracks too, and entities that were merged into others. */
-  blocked: Set<number>;
-  /** For a parent or seed, the entities that it must not lead to. Holds a blocked artist's tracks too. */
-  blockedPairs: Map<number, Set<number>>;
-  mergedInto: Map<number, number>;
-  /** The reverse of `mergedInto`. */
-  absorbed: Map<number, number[]>;
+/** How the rules in force differ from one build. `GraphEditor` writes it, and nothing outside this folder reads it. */
+export class Overlay {
+  /** They are numbered in this order, after the build's own entities. */
+  readonly provisional: ProvisionalEntity[] = [];
   /** The keys of added entities, whether they are still provisional or the build has taken them over. */
-  addedKeys: Map<RefText, number>;
-  names: Map<number, string>;
-  details: Map<number, EntityDetails>;
-  performers: Map<number, number[]>;
-  /** Links that editors added or that provisional entities brought, by parent. */
-  addedLinks: Map<number, AddedLink[]>;
-  /** Genre → artist links that a corrected genre replaces, by parent. */
-  removedLinks: Map<number, Set<number>>;
-  /** Oldest first. None is of a blocked entity. */
-  pins: Pin[];
-  provisional: ProvisionalEntity[];
-}
-
-export function emptyOverlay(): Overlay {
-  return {
-    blocked: new Set(),
-    blockedPairs: new Map(),
-    mergedInto: new Map(),
-    absorbed: new Map(),
-    addedKeys: new Map(),
-    names: new Map(),
-    details: new Map(),
-    performers: new Map(),
-    addedLinks: new Map(),
-    removedLinks: new Map(),
-    pins: [],
-    provisional: [],
-  };
+  readonly addedKeys = new Map<RefText, number>();
+  readonly mergedInto = new Map<number, number>();
+  /** The reverse of `mergedInto`. */
+  readonly absorbed = new Map<number, number[]>();
+  readonly names = new Map<number, string>();
+  readonly details = new Map<number, EntityDetails>();
+  readonly performers = new Map<number, readonly number[]>();
+  /** The reverse of `performers`. */
+  readonly credits = new Map<number, Set<number>>();
+  /** An artist's primary genre, or null for none. */
+  readonly genres = new Map<number, number | null>();
+  /** For a genre, the artists whose link in the build a corrected genre has replaced. */
+  readonly formerMembers = new Map<number, Set<number>>();
+  /** Each added link is listed under its parent in `children`, and under its child in `parents`. */
+  readonly links = { children: new Map<number, AddedLink[]>(), parents: new Map<number, AddedLink[]>() };
+  /** By the seed whose lists they keep entities out of. Null stands for every list. */
+  readonly blocks = new Map<number | null, Set<number>>();
+  /** By seed, like `blocks`, and oldest first. */
+  readonly steers = { pin: new Map<number | null, Steer[]>(), promotion: new Map<number | null, Steer[]>() };
+  /** Lead artists whose tracks are no longer grouped into songs as the build has them. */
+  readonly regrouped = new Set<number>();
+  /** Entities whose spellings have changed. They wait in `pending` until a lookup needs them indexed. */
+  readonly respelled = new Map<Kind, { pending: Set<number>; indexes: NameIndex[] }>();
 }

@@ -1,4 +1,5 @@
 import { HorotoneError } from "../core/errors.js";
+import { isBlocked } from "./blocks.js";
 import type { Graph } from "./graph.js";
 import { LINK_KINDS, type Kind } from "../core/kinds.js";
 import {
@@ -116,7 +117,7 @@ export function reachable(graph: Graph, start: number, direction: Direction, que
     for (const reached of level) {
       if (after && (reached.hops - after.value || reached.entity - after.entity) <= 0) continue;
       if (kind && graph.kind(reached.entity) !== kind) continue;
-      if (!includeBlocked && direction === "children" && graph.isBlocked(reached.entity, [start])) continue;
+      if (!includeBlocked && direction === "children" && isBlocked(graph, reached.entity, start)) continue;
       if (found.push(reached) === limit) return found;
     }
   }

@@ -1,17 +1,10 @@
 import type { Graph } from "../graph/graph.js";
+import { addedLink, isLinked } from "../graph/links.js";
 import type { Contribution } from "../ranking/recommender.js";
 import type { ListItem } from "./select.js";
 
 /** Nearly every seed gives an item some vote. One counts as support from this share of the largest. */
 const SUPPORT_SHARE = 0.25;
-
-export function label(graph: Graph, entity: number): string {
-  return graph.kind(entity) === "Track" ? `“${graph.name(entity)}”` : graph.name(entity);
-}
-
-function isAddedLink(graph: Graph, parent: number, child: number): boolean {
-  return graph.overlay.addedLinks.get(parent)?.some(({ entity }) => entity === child) ?? false;
-}
 
 function byLink(graph: Graph, seed: number): string {
   const name = graph.name(seed);
@@ -26,7 +19,7 @@ function byLink(graph: Graph, seed: number): string {
 }
 
 function byEvidence(graph: Graph, seed: number): string {
-  const name = label(graph, seed);
+  const name = graph.label(seed);
   switch (graph.kind(seed)) {
     case "Format":
       return `Plays on ${name} stations`;
@@ -40,11 +33,11 @@ function byEvidence(graph: Graph, seed: number): string {
 }
 
 function byPath(graph: Graph, seed: number, via: number, item: number): string {
-  const [from, between] = [label(graph, seed), label(graph, via)];
+  const [from, between] = [graph.label(seed), graph.label(via)];
   const viaKind = graph.kind(via);
-  if (graph.provisional(seed) && viaKind !== "Artist")
+  if (graph.isProvisional(seed) && viaKind !== "Artist")
     return `Tied to ${from}, a new addition, through ${between}`;
-  if (viaKind !== "Genre" && !graph.provisional(item) && isAddedLink(graph, via, item))
+  if (viaKind !== "Genre" && !graph.isProvisional(item) && addedLink(graph, via, item))
     return `Tied to ${from} through ${between}, where an editor linked it`;
   const isViaItsArtist = graph.performers(item).includes(via);
   if (graph.performers(seed).includes(via)) {
@@ -53,11 +46,11 @@ function byPath(graph: Graph, seed: number, via: number, item: number): string {
       : `Played by listeners of ${between}, who performs ${from}`;
   }
   // A track also votes through its artists, so only a link shows that the track itself is on the path.
-  const isItself = graph.kind(seed) !== "Track" || graph.parents(seed).some(({ entity }) => entity === via);
+  const isItself = graph.kind(seed) !== "Track" || isLinked(graph, via, seed);
   const source = isItself ? from : `an artist of ${from}`;
   if (viaKind === "Station") return `Plays on ${between}, as does ${source}`;
   if (viaKind === "Genre") return `In the genre ${between}, as is ${source}`;
-  return isViaItsArtist && !graph.provisional(seed)
+  return isViaItsArtist && !graph.isProvisional(seed)
     ? `By ${between}, who is played along with ${source}`
     : `Tied to ${from} through ${between}`;
 }
@@ -69,13 +62,13 @@ export function contributionText(
   { seed, basis, via, amount }: Contribution,
 ): string {
   if (basis === "popularity") return "Ranked by popularity";
-  const name = label(graph, seed);
+  const name = graph.label(seed);
   if (amount < 0) return `Held back by its tie to ${name}`;
   const isOwn = graph.performers(item).includes(seed);
   switch (basis) {
     case "link":
-      if (!isAddedLink(graph, seed, item)) return `Directly linked: ${byLink(graph, seed)}`;
-      if (!graph.provisional(item) && !graph.provisional(seed)) return `Linked to ${name} by an editor`;
+      if (!addedLink(graph, seed, item)) return `Directly linked: ${byLink(graph, seed)}`;
+      if (!graph.isProvisional(item) && !graph.isProvisional(seed)) return `Linked to ${name} by an editor`;
       return isOwn ? `New from ${name}` : `Added by an editor, with a link from ${name}`;
     case "path":
       return isOwn ? `By ${name}` : byPath(graph, seed, via!, item);

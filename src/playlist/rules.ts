@@ -1,5 +1,8 @@
+import { blockTest } from "../graph/blocks.js";
 import type { Graph } from "../graph/graph.js";
+import { linkList } from "../graph/links.js";
 import type { Seed } from "../ranking/recommender.js";
+import { dayText } from "../text/dates.js";
 
 /** What a caller asks of one list. Entities are indexes into the graph. */
 export interface BusinessRules {
@@ -20,33 +23,34 @@ export interface BusinessRules {
   deny: readonly number[];
 }
 
-/** Everything that can take an item off a list, in the order in which it is checked. */
-export const RULE_NAMES = [
-  "blocked",
-  "deny",
-  "allow",
-  "recentlyPlayed",
-  "seed",
-  "excludeSeedArtists",
-  "explicit",
-  "market",
-  "availability",
-  "oneVersionPerSong",
-  "maxPerArtist",
-  "artistSpacing",
-] as const;
-export type RuleName = (typeof RULE_NAMES)[number];
+/** Everything that can take an item off a list, in the order in which it is checked, and how to say so. */
+export const REMOVAL_CAUSES = {
+  blocked: "an editor has blocked it",
+  deny: "it is on the deny list",
+  allow: "it is not on the allow list",
+  recentlyPlayed: "it was played recently",
+  seed: "it is one of the seeds",
+  excludeSeedArtists: "the seed artists are excluded",
+  explicit: "it is explicit",
+  market: "it is not available in this market",
+  availability: "it is not available on this day",
+  oneVersionPerSong: "another version of the song is on the list, is a seed or was played",
+  maxPerArtist: "other tracks have used up its artist's share",
+  artistSpacing: "no place on the list is far enough from its artist's other tracks",
+};
+export type RuleName = keyof typeof REMOVAL_CAUSES;
+export const RULE_NAMES = Object.keys(REMOVAL_CAUSES) as RuleName[];
 
 /** Past this, filtering the whole ranking is quicker than sorting all that is allowed. */
 const MAX_CANDIDATES_LISTED = 20_000;
 
-export function defaultRules(today: string): BusinessRules {
+export function defaultRules(now = Date.now()): BusinessRules {
   return {
     oneVersionPerSong: true,
     recentlyPlayed: [],
     excludeSeedArtists: false,
     allowExplicit: true,
-    availableOn: today,
+    availableOn: dayText(now / 1000),
     deny: [],
   };
 }
@@ -57,7 +61,7 @@ function withMembers(graph: Graph, named: readonly number[]): Set<number> {
   for (const entity of members) {
     const kind = graph.kind(entity);
     if (kind === "Artist" || kind === "Track") continue;
-    for (const child of graph.children(entity)) members.add(child.entity);
+    for (const child of linkList(graph, entity, "children").entities) members.add(child);
   }
   return members;
 }
@@ -77,11 +81,6 @@ export function allowedCandidates(
   return [...found];
 }
 
-/** The artists that a track credits, or the artist itself. */
-export function artistsOf(graph: Graph, entity: number): readonly number[] {
-  return graph.kind(entity) === "Artist" ? [entity] : graph.performers(entity);
-}
-
 /** Makes the test of the rules that look at one item alone. It names the first rule that the item breaks. */
 export function itemFilter(
   graph: Graph,
@@ -90,11 +89,9 @@ export function itemFilter(
 ): (entity: number) => RuleName | undefined {
   const allSeeds = new Set(seeds.map(({ entity }) => entity));
   const liked = seeds.filter(({ weight }) => weight > 0).map(({ entity }) => entity);
-  const seedArtists = new Set(liked.flatMap((seed) => [...artistsOf(graph, seed)]));
+  const seedArtists = new Set(liked.flatMap((seed) => graph.artistsOf(seed)));
   // A pair blocked from an artist holds for lists seeded by that artist's tracks as well.
-  const blockers = [...new Set([...liked, ...seedArtists])].filter((seed) =>
-    graph.overlay.blockedPairs.has(seed),
-  );
+  const isBlocked = blockTest(graph, [...liked, ...seedArtists]);
   const denied = withMembers(graph, rules.deny);
   const allowed = rules.allow && withMembers(graph, rules.allow);
   const played = new Set(rules.recentlyPlayed);
@@ -103,7 +100,7 @@ export function itemFilter(
     (list.has(entity) || graph.performers(entity).some((artist: number) => list.has(artist)));
 
   return (entity) => {
-    if (graph.isBlocked(entity, blockers)) return "blocked";
+    if (isBlocked(entity)) return "blocked";
     if (covers(denied, entity)) return "deny";
     if (allowed && !covers(allowed, entity)) return "allow";
     if (played.has(entity)) return "recentlyPlayed";

@@ -1,7 +1,9 @@
 import { cached } from "../core/cached.js";
 import type { Graph } from "../graph/graph.js";
+import { songOf } from "../graph/songs.js";
 import type { Scored, Seed } from "../ranking/recommender.js";
-import { artistsOf, itemFilter, type BusinessRules, type RuleName } from "./rules.js";
+import { placePins } from "./pins.js";
+import { itemFilter, type BusinessRules, type RuleName } from "./rules.js";
 
 export interface ListItem extends Scored {
   /** The place, from 1, at which an editor pinned it. */
@@ -21,7 +23,7 @@ export interface Selection {
   rules: BusinessRules;
   /** Best first. */
   ranked: Iterable<ListItem>;
-  /** In the order of their places. */
+  /** Newest first, each with the place that it asks for. */
   pinned: readonly ListItem[];
   /** An item that a client has already been given. It keeps its place even if a rule now removes it. */
   lastSeen?: number;
@@ -40,21 +42,21 @@ class ListState {
   ) {}
 
   reserveSong(entity: number): void {
-    this.songs.add(this.graph.song(entity));
+    this.songs.add(songOf(this.graph, entity));
   }
 
   breaks(entity: number): RuleName | undefined {
     const { oneVersionPerSong, maxPerArtist } = this.rules;
-    if (oneVersionPerSong && this.songs.has(this.graph.song(entity))) return "oneVersionPerSong";
+    if (oneVersionPerSong && this.songs.has(songOf(this.graph, entity))) return "oneVersionPerSong";
     if (maxPerArtist === undefined) return undefined;
     const full = (artist: number): boolean => (this.tracksByArtist.get(artist) ?? 0) >= maxPerArtist;
-    return artistsOf(this.graph, entity).some(full) ? "maxPerArtist" : undefined;
+    return this.graph.artistsOf(entity).some(full) ? "maxPerArtist" : undefined;
   }
 
   count(entity: number): void {
     this.reserveSong(entity);
     if (this.rules.maxPerArtist === undefined) return;
-    for (const artist of artistsOf(this.graph, entity))
+    for (const artist of this.graph.artistsOf(entity))
       this.tracksByArtist.set(artist, (this.tracksByArtist.get(artist) ?? 0) + 1);
   }
 
@@ -62,19 +64,21 @@ class ListState {
   crowds(entity: number, place: number, pins: readonly ListItem[]): boolean {
     const { artistSpacing } = this.rules;
     if (!artistSpacing) return false;
-    return artistsOf(this.graph, entity).some(
-      (artist: number) =>
-        place - (this.lastPlace.get(artist) ?? -Infinity) <= artistSpacing ||
-        pins.some(
-          (pin) =>
-            pin.pinnedAt! - place <= artistSpacing && artistsOf(this.graph, pin.entity).includes(artist),
-        ),
-    );
+    return this.graph
+      .artistsOf(entity)
+      .some(
+        (artist: number) =>
+          place - (this.lastPlace.get(artist) ?? -Infinity) <= artistSpacing ||
+          pins.some(
+            (pin) =>
+              pin.pinnedAt! - place <= artistSpacing && this.graph.artistsOf(pin.entity).includes(artist),
+          ),
+      );
   }
 
   place(entity: number, place: number): void {
     if (this.rules.artistSpacing)
-      for (const artist of artistsOf(this.graph, entity)) this.lastPlace.set(artist, place);
+      for (const artist of this.graph.artistsOf(entity)) this.lastPlace.set(artist, place);
   }
 }
 
@@ -86,7 +90,7 @@ class WaitingRoom {
   constructor(private readonly graph: Graph) {}
 
   add(item: ListItem): void {
-    const queue = cached(this.queues, artistsOf(this.graph, item.entity).join(), () => []);
+    const queue = cached(this.queues, this.graph.artistsOf(item.entity).join(), () => []);
     queue.push({ item, arrival: this.arrivals++ });
   }
 
@@ -129,7 +133,7 @@ export function* select({
     return rule === undefined;
   };
   // Pins are counted first, so that better-ranked tracks cannot use up their artist's share.
-  const pins = pinned.filter(admits);
+  const pins = placePins(pinned.filter(admits));
   const isPinned = new Set(pinned.map(({ entity }) => entity));
   const offers = ranked[Symbol.iterator]();
   const waiting = new WaitingRoom(graph);

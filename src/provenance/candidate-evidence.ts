@@ -1,22 +1,15 @@
 import type { BuildRecord, StationEvidence } from "../core/build.js";
 import type { Window } from "../core/counts.js";
-import type { Entities } from "../core/entities.js";
 import { Outcome } from "../core/links.js";
-import { rowOf } from "../core/rows.js";
 import { modelOf, priorOf, type Belief, type ConjugateModel } from "../links/models.js";
 import { passMark } from "../links/scores.js";
 import { DAY_SECONDS, dayText } from "../text/dates.js";
+import type { Candidate } from "./candidate.js";
 import type { CandidateEvidence, CountedChild, Distribution, Shortfall } from "./explanation.js";
 import { moreHitsNeeded } from "./shortfall.js";
 import { scoreToBeat, standingOf } from "./standing.js";
 
 const INTERVAL_TAIL = 0.05;
-
-export interface JudgedCandidate {
-  /** An `Outcome`. */
-  outcome: number;
-  evidence: CandidateEvidence;
-}
 
 function describe(model: ConjugateModel, belief: Belief): Distribution {
   const interval = {
@@ -24,18 +17,6 @@ function describe(model: ConjugateModel, belief: Belief): Distribution {
     high: model.quantile(belief, 1 - INTERVAL_TAIL),
   };
   return { family: model.family, ...belief, mean: model.mean(belief), interval };
-}
-
-function countedChild({ fit, candidates }: StationEvidence, at: number): CountedChild {
-  const [hits, exposure] = [candidates.hits[at], candidates.exposure[at]];
-  return {
-    entity: candidates.items[at],
-    hits,
-    exposure,
-    score: candidates.scores[at],
-    posterior: modelOf(fit.source).posterior(priorOf(fit), hits, exposure),
-    linked: candidates.outcomes[at] === Outcome.linked,
-  };
 }
 
 /** The hits of some candidates, for every week from the station's first to its last. */
@@ -76,29 +57,13 @@ function shortfallOf(
   };
 }
 
-/** Every number behind one candidate of a station, or undefined if the child is not one. */
+/** Every number behind one candidate, with its standing and what it lacks. */
 export function candidateEvidence(
-  station: StationEvidence,
-  child: number,
-  { performers }: Entities,
+  { station, siblings, at, outcome, score, threshold, isArtist, own, tracks }: Candidate,
   { settings, window }: Pick<BuildRecord, "settings" | "window">,
-): JudgedCandidate | undefined {
-  const { fit, candidates, artistSums } = station;
-  const summed = artistSums.items.includes(child);
-  const siblings = summed ? artistSums : candidates;
-  const at = siblings.items.indexOf(child);
-  if (at < 0) return undefined;
-
-  const positions = summed
-    ? Array.from(candidates.items.keys()).filter((track) =>
-        rowOf(performers, candidates.items[track]).includes(child),
-      )
-    : [at];
-  const parts = positions
-    .map((position) => countedChild(station, position))
-    .sort((a, b) => b.score - a.score);
-  const own = summed ? undefined : parts[0];
-  const ofArtists = summed || fit.source === "artist-listens";
+): CandidateEvidence {
+  const { fit } = station;
+  const parts = own ? [own] : tracks.toSorted((a, b) => b.score - a.score);
   const model = modelOf(fit.source);
   const evidence: CandidateEvidence = {
     source: fit.source,
@@ -108,17 +73,20 @@ export function candidateEvidence(
     priorFit: fit.priorFit,
     rawRate: own?.exposure ? own.hits / own.exposure : null,
     posterior: own ? describe(model, own.posterior) : null,
-    score: siblings.scores[at],
+    score,
     scoreQuantile: settings.scoreQuantile,
-    threshold: ofArtists ? fit.artistThreshold : fit.trackThreshold,
-    thresholdPercentile: ofArtists ? settings.artistPercentile : settings.trackPercentile,
-    tiesKept: ofArtists ? fit.artistTiesKept : fit.trackTiesKept,
+    threshold,
+    thresholdPercentile: isArtist ? settings.artistPercentile : settings.trackPercentile,
+    tiesKept: isArtist ? fit.artistTiesKept : fit.trackTiesKept,
     standing: standingOf(siblings, at),
-    weekly: weeklyHits(station, positions, window),
-    tracks: summed ? parts : [],
+    weekly: weeklyHits(
+      station,
+      parts.map(({ position }) => position),
+      window,
+    ),
+    tracks: own ? [] : parts,
     shortfall: null,
   };
-  const outcome = siblings.outcomes[at];
   if (outcome === Outcome.belowThreshold) evidence.shortfall = shortfallOf(evidence, parts, siblings.scores);
-  return { outcome, evidence };
+  return evidence;
 }

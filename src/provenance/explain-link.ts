@@ -1,10 +1,12 @@
 import type { InputKind } from "../core/counts.js";
-import { Graph } from "../graph/graph.js";
 import { linkKindBetween, type EntityRef } from "../core/kinds.js";
 import { Outcome } from "../core/links.js";
 import { rowOf, type Rows } from "../core/rows.js";
+import { isBlocked } from "../graph/blocks.js";
+import { addedLink, hasBuiltLink, linkList, linksFrom } from "../graph/links.js";
 import { counted } from "../text/numbers.js";
 import { candidateEvidence } from "./candidate-evidence.js";
+import { bestCandidate } from "./candidate.js";
 import type { LinkExplanation, LinkOutcome } from "./explanation.js";
 import { noCandidate } from "./no-candidate.js";
 import { endOf, type End, type Finding, type Pair, type Sources } from "./pair.js";
@@ -12,21 +14,21 @@ import { evidenceText } from "./sentences.js";
 
 const LINKING_OUTCOMES: readonly LinkOutcome[] = ["LINKED", "CATALOGUE", "ADDED", "PROVISIONAL"];
 
-/** Where merged entities give several candidates, the one that came furthest speaks for them. */
-const PROGRESS: readonly number[] = [Outcome.belowThreshold, Outcome.pruned, Outcome.linked];
+const DIRECTIONS = ["children", "parents"] as const;
 
 function joins(rows: Rows, { parent, child }: Pair): boolean {
   return parent.members.some((from) => child.members.some((to) => rowOf(rows, from).includes(to)));
 }
 
 function performs({ graph }: Pair, artist: End, track: End): boolean {
-  return track.entity !== undefined && graph.performers(track.entity).includes(artist.entity ?? -1);
+  return track.entity !== undefined && graph.performers(track.entity).some((each) => each === artist.entity);
 }
 
 function prunedText({ graph, build, parent, child }: Pair): string {
-  const built = new Graph(graph.data);
   const survived = ({ members }: End): boolean =>
-    members.some((member) => built.children(member).length + built.parents(member).length > 0);
+    members.some((member) =>
+      DIRECTIONS.some((direction) => linkList(graph.asBuilt, member, direction).entities.length > 0),
+    );
   const short = survived(parent) ? child.label : survived(child) ? parent.label : "at least one of the two";
   return `it was pruned, because ${short} has fewer than ${counted(build.settings.minLinks, "link")}.`;
 }
@@ -48,15 +50,17 @@ function fromCatalogue(pair: Pair): Finding {
   const { graph, catalogue, parent, child } = pair;
   const listed = `the catalogue lists that as its ${parent.kind === "Genre" ? "primary genre" : "format"}`;
   if (joins(graph.data.links, pair)) {
-    return graph.parents(child.entity!).some(({ entity }) => entity === parent.entity)
+    return hasBuiltLink(graph, parent.entity!, child.entity!)
       ? { outcome: "CATALOGUE", reason: `${listed}.` }
       : { outcome: "CORRECTED", reason: `${listed}, but an editor corrected it.` };
   }
   if (catalogue && joins(catalogue, pair))
     return { outcome: "PRUNED", reason: `${listed}, but ${prunedText(pair)}` };
-  const others = (child.entity === undefined ? [] : graph.parents(child.entity))
-    .filter(({ entity }) => graph.kind(entity) === parent.kind)
-    .map(({ entity }) => graph.name(entity));
+  const groups =
+    child.entity === undefined
+      ? []
+      : linksFrom(graph, child.entity, "parents", { kind: parent.kind, includeBlocked: true });
+  const others = groups.map((link) => graph.name(link.parent));
   const instead = others.length > 0 ? ` It is under ${others.join(" and ")}.` : "";
   return { outcome: "NO_DATA", reason: `${listed.replace("lists", "does not list")}.${instead}` };
 }
@@ -66,16 +70,10 @@ function fromCounts(pair: Pair): Finding {
   if (parent.entity !== undefined && parent.entity === child.entity) {
     return { outcome: "IMPOSSIBLE", reason: "a seed artist is left out of its own station's artists." };
   }
-  const [best] = stations
-    .flatMap((station) =>
-      child.members.flatMap((member) => candidateEvidence(station, member, graph.data.entities, build) ?? []),
-    )
-    .sort(
-      (a, b) =>
-        PROGRESS.indexOf(b.outcome) - PROGRESS.indexOf(a.outcome) || b.evidence.score - a.evidence.score,
-    );
+  const best = child.entity === undefined ? undefined : bestCandidate(graph, stations, child.entity);
   if (!best) return noCandidate(pair);
-  const { outcome, evidence } = best;
+  const { outcome } = best;
+  const evidence = candidateEvidence(best, build);
   const reason = evidenceText(evidence);
   if (outcome === Outcome.pruned)
     return { outcome: "PRUNED", evidence, reason: `${prunedText(pair)} It had ${reason}` };
@@ -84,11 +82,9 @@ function fromCounts(pair: Pair): Finding {
 
 /** What the build found, unless editors added a link that it lacks. */
 function withAddedLinks({ graph, parent, child }: Pair, built: Finding): Finding {
-  const added = graph.overlay.addedLinks
-    .get(parent.entity ?? -1)
-    ?.some(({ entity }) => entity === child.entity);
-  if (!added || LINKING_OUTCOMES.includes(built.outcome)) return built;
-  const provisional = [child, parent].find(({ entity }) => graph.provisional(entity!));
+  if (parent.entity === undefined || child.entity === undefined) return built;
+  if (!addedLink(graph, parent.entity, child.entity)) return built;
+  const provisional = [child, parent].find(({ entity }) => graph.isProvisional(entity!));
   return provisional
     ? {
         outcome: "PROVISIONAL",
@@ -102,7 +98,7 @@ function withAddedLinks({ graph, parent, child }: Pair, built: Finding): Finding
 }
 
 function withBlock({ graph, child }: Pair, found: Finding): Finding {
-  const block = `an editor has blocked ${graph.isBlocked(child.entity!) ? child.label : "this pair"}.`;
+  const block = `an editor has blocked ${isBlocked(graph, child.entity!) ? child.label : "this pair"}.`;
   return LINKING_OUTCOMES.includes(found.outcome)
     ? { ...found, outcome: "BLOCKED", reason: `${block} Otherwise it would: ${found.reason}` }
     : { ...found, reason: `${found.reason} Besides, ${block}` };
@@ -132,7 +128,7 @@ export function explainLink(sources: Sources, parentRef: EntityRef, childRef: En
     pair,
     !kind ? impossible(pair) : isCatalogue ? fromCatalogue(pair) : fromCounts(pair),
   );
-  const blocked = child.entity !== undefined && graph.isBlocked(child.entity, [parent.entity ?? -1]);
+  const blocked = child.entity !== undefined && isBlocked(graph, child.entity, parent.entity);
   const { outcome, reason, evidence, outsideWindow } = blocked ? withBlock(pair, unblocked) : unblocked;
 
   const linked = LINKING_OUTCOMES.includes(outcome);

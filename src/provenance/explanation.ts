@@ -31,6 +31,8 @@ export interface Distribution extends Belief {
 /** A candidate with a posterior of its own. */
 export interface CountedChild {
   entity: number;
+  /** Among its station's candidates. */
+  position: number;
   hits: number;
   exposure: number;
   score: number;

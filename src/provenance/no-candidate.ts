@@ -45,7 +45,7 @@ export function noCandidate(pair: Pair): Finding {
       return noData(
         `${end.label} is not in this build: no catalogue lists it, and it has no plays${during}.`,
       );
-    if (graph.provisional(end.entity))
+    if (graph.isProvisional(end.entity))
       return noData(`${end.label} was added after this build, and came with no plays that join them.`);
   }
   if (pair.stations.length === 0) return noData(noStationReason(pair, during));

@@ -3,7 +3,6 @@ import type { OutsideWindow } from "../core/counts.js";
 import type { Graph } from "../graph/graph.js";
 import type { EntityRef } from "../core/kinds.js";
 import type { Rows } from "../core/rows.js";
-import { label } from "../playlist/reason.js";
 import type { LinkExplanation } from "./explanation.js";
 
 /** What an explanation reads of a build. */
@@ -45,8 +44,5 @@ function unknownLabel({ kind, key }: EntityRef, outside: OutsideWindow[]): strin
 export function endOf(graph: Graph, ref: EntityRef, outside: OutsideWindow[] = []): End {
   const entity = graph.find(ref);
   if (entity === undefined) return { ...ref, entity, members: [], label: unknownLabel(ref, outside) };
-  const members = [entity, ...(graph.overlay.absorbed.get(entity) ?? [])].filter(
-    (member) => member < graph.builtCount,
-  );
-  return { ...ref, entity, members, label: label(graph, entity) };
+  return { ...ref, entity, members: graph.builtMembers(entity), label: graph.label(entity) };
 }

@@ -5,7 +5,7 @@ import { Tally } from "../math/tally.js";
 import { standInOf, nearestToAny } from "./signals/closeness.js";
 import { ownTrackFactors } from "./signals/own-tracks.js";
 import { Poll, type PollTerms } from "./poll.js";
-import { provisionalOfKind, scaledTo, type Scorer, type Scoring } from "./ranked-list.js";
+import { scaledTo, type Scorer, type Scoring } from "./ranked-list.js";
 import type { FameFactor, Popularity } from "./baselines/popularity.js";
 import { splitSeeds } from "./seeds.js";
 import { balanceTastes } from "./tastes.js";
@@ -17,8 +17,10 @@ const NEIGHBOURS_WITHOUT_EVIDENCE = 600;
 /** A candidate keeps 1 / (1 + this × against / for)² of its score. */
 const AVERSION = 2;
 
-const votesFor = new Tally();
-const votesAgainst = new Tally();
+/** A tally is as long as the build, so all queries share these two. */
+function tallies(): [Tally, Tally] {
+  return [new Tally(), new Tally()];
+}
 
 /** One query's terms. `seeds` holds the negative ones too. */
 interface Count extends PollTerms {
@@ -29,7 +31,7 @@ interface Count extends PollTerms {
 
 function shortlistOf(poll: Poll, evidence: Tally, { graph, kind, seeds }: Count): number[] {
   if (poll.placed.length === 0) return [];
-  const shortlist = new Set([...evidence.best(SHORTLIST_LENGTH, seeds), ...provisionalOfKind(graph, kind)]);
+  const shortlist = new Set([...evidence.best(SHORTLIST_LENGTH, seeds), ...graph.provisionalOfKind(kind)]);
   const missing = poll.ballots.length === 0 ? NEIGHBOURS_WITHOUT_EVIDENCE : SHORTLIST_LENGTH - shortlist.size;
   if (missing > 0) {
     const standIns = poll.placed.map(({ entity, weight }) => ({ entity: standInOf(graph, entity), weight }));
@@ -41,6 +43,7 @@ function shortlistOf(poll: Poll, evidence: Tally, { graph, kind, seeds }: Count)
 
 function scoringOf(count: Count, liked: readonly Seed[], disliked: readonly Seed[]): Scoring {
   const { graph, query, fame } = count;
+  const [votesFor, votesAgainst] = graph.asBuilt.once(tallies);
   const pro = new Poll(count, liked);
   const shortlist = shortlistOf(pro, pro.castEvidence(votesFor), count);
   pro.castCloseness(votesFor, shortlist);

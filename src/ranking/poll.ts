@@ -1,9 +1,10 @@
 import { cached } from "../core/cached.js";
 import type { Graph } from "../graph/graph.js";
 import { CHANNELS, type EvidenceTables, type RankedKind, type RankerWeights } from "../core/ranker-model.js";
+import { isLinked } from "../graph/links.js";
+import { distancesFrom } from "../graph/space.js";
 import type { Contribution, Seed } from "./recommender.js";
-import { rowOf } from "../core/rows.js";
-import { standInOf, closenessVotes, distancesFrom } from "./signals/closeness.js";
+import { standInOf, closenessVotes } from "./signals/closeness.js";
 import { ballotsOf, castBallots, type Ballot } from "./signals/ballots.js";
 import { rowLength } from "./signals/vote-rows.js";
 import { Tally } from "../math/tally.js";
@@ -16,16 +17,18 @@ export interface PollTerms {
 }
 
 /** No validation can judge an editor's link or a new release, so its vote is set to match the one at this place. */
-const OVERLAY_PLACE = 4;
+const DIRECT_PLACE = 4;
 
-const wanted = new Tally();
+function wantedTally(): Tally {
+  return new Tally();
+}
 
 /** The votes of seeds that all have one sign. Every amount is positive. */
 export class Poll {
   readonly ballots: Ballot[];
   /** The seeds whose points mean something: an entity with neither plays nor a genre is placed at random. */
   readonly placed: Seed[];
-  private overlayWeight = 0;
+  private directWeight = 0;
   private shortlist: readonly number[] = [];
   /** From each seed's stand-in to the shortlist. */
   private distances?: Float64Array[];
@@ -39,7 +42,7 @@ export class Poll {
     const usesEvidence = CHANNELS.some((channel) => weights[channel] > 0);
     this.ballots = usesEvidence ? ballotsOf(graph, tables, seeds, kind) : [];
     const isPlaced = (point: number): boolean =>
-      graph.provisional(point) !== undefined ||
+      graph.isProvisional(point) ||
       tables.audience[point] > 0 ||
       rowLength(tables.genres, point) + rowLength(tables.rosters.Artist, point) > 0;
     this.placed =
@@ -49,16 +52,16 @@ export class Poll {
   /** Adds the evidence. That for a merged entity goes to its survivor too. */
   castEvidence(tally: Tally): Tally {
     const { graph, kind } = this.terms;
-    this.overlayWeight = 0;
+    this.directWeight = 0;
     castBallots(tally.reset(graph.count), this.ballots, (ballot) => this.weightOf(ballot));
-    const overlay = this.ballots.filter(({ channel }) => channel === "overlay");
-    if (overlay.length > 0) {
-      const rival = tally.best(OVERLAY_PLACE).at(-1);
+    const direct = this.ballots.filter(({ channel }) => channel === "direct");
+    if (direct.length > 0) {
+      const rival = tally.best(DIRECT_PLACE).at(-1);
       const seedsLength = Math.sqrt(this.seeds.reduce((sum, { weight }) => sum + weight ** 2, 0));
-      this.overlayWeight = rival === undefined ? 1 : tally.values[rival] / seedsLength;
-      castBallots(tally, overlay, (ballot) => this.weightOf(ballot));
+      this.directWeight = rival === undefined ? 1 : tally.values[rival] / seedsLength;
+      castBallots(tally, direct, (ballot) => this.weightOf(ballot));
     }
-    for (const [merged, survivor] of graph.overlay.mergedInto) {
+    for (const [merged, survivor] of graph.merges()) {
       if (graph.kind(merged) === kind) tally.add(survivor, tally.values[merged]);
     }
     return tally;
@@ -89,7 +92,7 @@ export class Poll {
     const { graph, weights } = this.terms;
     const found = this.evidenceFor(entities).map((bySeed, at) =>
       [...bySeed].map(([seed, { amount, via }]): Contribution => {
-        if (this.isLinked(seed, entities[at])) return { seed, basis: "link", amount };
+        if (isLinked(graph, seed, entities[at])) return { seed, basis: "link", amount };
         return via === undefined ? { seed, basis: "evidence", amount } : { seed, basis: "path", via, amount };
       }),
     );
@@ -111,10 +114,10 @@ export class Poll {
     const found = entities.map(
       () => new Map<number, { amount: number; strongest: number; via: number | undefined }>(),
     );
-    wanted.reset(graph.count);
+    const wanted = graph.asBuilt.once(wantedTally).reset(graph.count);
     const slotsOf = new Map<number, number[]>();
     entities.forEach((entity, slot) => {
-      for (const member of [entity, ...(graph.overlay.absorbed.get(entity) ?? [])]) {
+      for (const member of graph.members(entity)) {
         wanted.add(member, 1);
         cached(slotsOf, member, () => []).push(slot);
       }
@@ -137,13 +140,7 @@ export class Poll {
     return found;
   }
 
-  private isLinked(parent: number, child: number): boolean {
-    const { data, overlay, builtCount } = this.terms.graph;
-    if (overlay.addedLinks.get(parent)?.some(({ entity }) => entity === child)) return true;
-    return parent < builtCount && rowOf(data.links, parent).includes(child);
-  }
-
   private weightOf({ channel, weight }: Ballot): number {
-    return weight * (channel === "overlay" ? this.overlayWeight : this.terms.weights[channel]);
+    return weight * (channel === "direct" ? this.directWeight : this.terms.weights[channel]);
   }
 }

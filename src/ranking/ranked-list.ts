@@ -1,5 +1,4 @@
 import type { Graph } from "../graph/graph.js";
-import type { RankedKind } from "../core/ranker-model.js";
 import type { Contribution, RankQuery, Recommender, Scored, Seed } from "./recommender.js";
 import { ScoreHeap } from "../math/score-heap.js";
 import type { Popularity } from "./baselines/popularity.js";
@@ -26,12 +25,6 @@ export const NO_SCORES: Scoring = {
 
 /** Fallbacks score at most this share of the weakest real recommendation. */
 const FALLBACK_SHARE = 0.5;
-
-export function provisionalOfKind(graph: Graph, kind: RankedKind): number[] {
-  return graph.overlay.provisional.flatMap((entity, at) =>
-    entity.kind === kind ? [graph.builtCount + at] : [],
-  );
-}
 
 /** The same contributions in the same proportions, adding up to `total`. */
 export function scaledTo(contributions: Contribution[], total: number): Contribution[] {
@@ -115,7 +108,7 @@ class RankedList {
     const order = (a: number, b: number): number => this.fallbackScore(b) - this.fallbackScore(a) || a - b;
     if (only) return yield* [...only].filter((entity) => graph.kind(entity) === query.kind).sort(order);
     // These are not where the build's order of popularity has them, so they are merged in.
-    const moved = [...new Set([...provisionalOfKind(graph, query.kind), ...(shunned ?? [])])].sort(order);
+    const moved = [...new Set([...graph.provisionalOfKind(query.kind), ...(shunned ?? [])])].sort(order);
     let next = 0;
     for (const entity of this.popularity.order(query.kind)) {
       if (shunned?.has(entity)) continue;

@@ -1,10 +1,10 @@
 import { HorotoneError } from "../core/errors.js";
-import { RULE_FORMAT, type AuditEntry, type Rule, type RuleAction } from "../editorial/rule.js";
+import { RULE_FORMAT, type AuditEntry, type Rule } from "../editorial/rule.js";
+import type { RuleAction } from "../editorial/rules/registry.js";
 import type { Database } from "./database.js";
 
 type Time = string | null;
 type StoredRule = [string, number, string, string, string, string, Time, Time, Time];
-type NewEntry = Omit<AuditEntry, "id" | "revision">;
 
 /** Every rule ever made, oldest first. */
 export async function readRules(database: Database): Promise<Rule[]> {
@@ -28,32 +28,27 @@ export async function readRules(database: Database): Promise<Rule[]> {
   }));
 }
 
-/** One statement, so that rules and their audit entries are stored together or not at all. */
-async function append(database: Database, rows: { entry: NewEntry; rules: object[] }[]): Promise<void> {
-  const entries = rows.map(({ entry, rules }) => ({
-    entry: { id: `${entry.ruleId}:${entry.event}`, ...entry },
-    rules,
-  }));
-  await database.write("editorial/append", { entries, formatVersion: RULE_FORMAT });
-}
-
-export function writeRules(
+/**
+ * Stores new rules, or the undoing of old ones, with their audit entries. It stores nothing, and returns false, if the
+ * rules are no longer those in `seen`.
+ */
+export async function appendChange(
   database: Database,
+  seen: readonly Rule[],
   rules: readonly Rule[],
-  event: "create" | "import",
-): Promise<void> {
-  return append(
-    database,
-    rules.map((rule) => ({
-      entry: { event, ruleId: rule.id, at: rule.createdAt, author: rule.author, reason: rule.reason },
-      rules: [{ ...rule, type: rule.action.type, action: JSON.stringify(rule.action) }],
-    })),
-  );
-}
-
-/** Of two editors who undo one rule at the same moment, the first is recorded. */
-export function writeUndo(database: Database, undo: Omit<NewEntry, "event">): Promise<void> {
-  return append(database, [{ entry: { ...undo, event: "undo" }, rules: [] }]);
+  entry: Omit<AuditEntry, "id" | "revision" | "ruleId" | "reason"> & { reason?: string },
+): Promise<boolean> {
+  const entries = rules.map((rule) => ({
+    entry: { reason: rule.reason, ...entry, id: `${rule.id}:${entry.event}`, ruleId: rule.id },
+    rules:
+      entry.event === "undo"
+        ? []
+        : [{ ...rule, type: rule.action.type, action: JSON.stringify(rule.action) }],
+  }));
+  const changesSeen = seen.length + seen.filter(({ undoneAt }) => undoneAt !== null).length;
+  const parameters = { entries, changesSeen, formatVersion: RULE_FORMAT };
+  const [{ stored }] = await database.write<{ stored: boolean }>("editorial/append", parameters);
+  return stored;
 }
 
 /** Newest first. */

@@ -81,14 +81,6 @@ export class Neo4jReader implements BuildReader {
     return chunks.map((data) => (data === null ? null : fromChunk<StationEvidence>(data)));
   }
 
-  readLinkProperties(
-    buildId: string,
-    pairs: readonly { parent: number; child: number }[],
-  ): Promise<(Record<string, unknown> | null)[]> {
-    const parameters = { pairs: pairs.map(({ parent, child }) => [parent, child]) };
-    return this.answers("read/link-properties", buildId, parameters);
-  }
-
   async readListeners(buildId: string, keys: readonly string[]): Promise<(ListenerPlay[] | null)[]> {
     const shards = await this.answers<string>("read/listeners", buildId, { hashes: keys.map(listenerHash) });
     return keys.map((key, at) => playsOf(fromChunk<ListenerShard>(shards[at]), key));

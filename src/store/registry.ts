@@ -1,5 +1,5 @@
 import { findEntity, type Entities, type Registry } from "../core/entities.js";
-import { parseRef, refText } from "../core/kinds.js";
+import { parseRef, refText, type EntityRef } from "../core/kinds.js";
 import { readBlob, writeBlob } from "./chunks.js";
 import type { Database, Run } from "./database.js";
 import { readState } from "./state.js";
@@ -32,12 +32,18 @@ export async function readBuildRegistry(
   if (registryOwner === null || registryOwner === buildId) return own;
 
   const registry = new Map(own);
-  for (const [text, laterKey] of await readRegistryOf(database, registryOwner)) {
-    const { kind, key } = parseRef(text)!;
-    const keyHere = own.get(text) ?? key;
-    const later = refText({ kind, key: laterKey });
-    if (registry.has(later) || findEntity(entities, { kind, key: laterKey }) !== undefined) continue;
-    if (findEntity(entities, { kind, key: keyHere }) !== undefined) registry.set(later, keyHere);
+  const keyHere = (ref: EntityRef): string | undefined =>
+    [ref.key, registry.get(refText(ref))].find(
+      (key) => key !== undefined && findEntity(entities, { ...ref, key }) !== undefined,
+    );
+  const later = Array.from(await readRegistryOf(database, registryOwner), ([text, key]) => {
+    const former = parseRef(text)!;
+    return [{ ...former, key }, former];
+  });
+  // First the keys that replaced this build's, and then those that were issued and replaced in between.
+  for (const [from, to] of [...later, ...later.map((pair) => pair.toReversed())]) {
+    const key = keyHere(from) === undefined && !registry.has(refText(from)) ? keyHere(to) : undefined;
+    if (key !== undefined) registry.set(refText(from), key);
   }
   return registry;
 }

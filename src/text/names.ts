@@ -73,6 +73,16 @@ export function identityOf(name: string): string {
   return identityOfSlug(slugOf(name));
 }
 
+/** The identity of a title without its last bracket. Such a title is a version of the plain one, if its artist has that too. */
+export function untaggedIdentity(title: string): string | undefined {
+  return title.endsWith(")") ? identityOf(title.replace(/\([^()]*\)$/, "")) : undefined;
+}
+
+/** An ISRC as it is stored: in capitals, without hyphens or spaces. */
+export function plainIsrc(isrc: string): string {
+  return isrc.replace(/[\s-]/g, "").toUpperCase();
+}
+
 /** The key of an entity that has no id, such as `modest-mouse` or `modest-mouse/float-on`. */
 export function derivedKey(kind: Kind, name: string, artistName = ""): string {
   if (kind === "Artist") return slugOf(name).replace(/^the-(?!the$)/, "");

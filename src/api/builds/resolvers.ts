@@ -1,8 +1,6 @@
-import { LRUCache } from "lru-cache";
 import { Arg, Authorized, Ctx, ID, Int, Mutation, Query, Resolver } from "type-graphql";
-import { compareBuilds, listBuilds, namedBuild, type ListedBuild } from "../../app/build/builds.js";
+import type { ListedBuild } from "../../app/build/builds.js";
 import { HorotoneError, type ErrorCode } from "../../core/errors.js";
-import type { BuildDiff } from "../../provenance/diff.js";
 import type { Context } from "../context.js";
 import { fixedCost, listCost, STORE_COST } from "../cost.js";
 import { decodeId, encodeId, parseId } from "../relay/node.js";
@@ -12,15 +10,6 @@ import { Build, BuildActivatePayload, BuildsPrunePayload } from "./types.js";
 
 const TYPICAL_BUILDS = 5;
 const DIFF_COST = 200 * STORE_COST;
-const DIFF_KEPT_MS = 300_000;
-
-/** A diff reads two whole builds, so the last one is kept while an editor pages through it. */
-const lastDiff = new LRUCache<string, Promise<BuildDiff>>({
-  max: 1,
-  ttl: DIFF_KEPT_MS,
-  ttlAutopurge: true,
-  updateAgeOnGet: true,
-});
 
 const FIXABLE: Partial<Record<ErrorCode, UserErrorCode>> = {
   UNKNOWN_BUILD: "NOT_FOUND",
@@ -44,8 +33,8 @@ async function withUserErrors<Result>(
   }
 }
 
-function storedBuilds({ store }: Context): Promise<ListedBuild[]> {
-  return listBuilds(store);
+function storedBuilds({ app }: Context): Promise<ListedBuild[]> {
+  return app.builds();
 }
 
 export async function findBuild(context: Context, buildId: string): Promise<Build | null> {
@@ -91,18 +80,10 @@ class BuildResolver {
   async buildDiff(
     @Arg("from", () => ID, { description: "The earlier build." }) fromId: string,
     @Arg("to", () => ID, { description: "The later build." }) toId: string,
-    @Ctx() { store }: Context,
+    @Ctx() { app }: Context,
   ): Promise<BuildDiffType> {
-    const [from, to] = await Promise.all(
-      [fromId, toId].map((id) => namedBuild(store, decodeId("Build", id))),
-    );
-    const scope = `${from.id} ${to.id}`;
-    let diff = lastDiff.get(scope);
-    if (!diff) {
-      lastDiff.set(scope, (diff = compareBuilds(store, from, to)));
-      diff.catch(() => lastDiff.delete(scope));
-    }
-    return new BuildDiffType(await diff, scope);
+    const { diff, scope } = await app.diffBuilds(decodeId("Build", fromId), decodeId("Build", toId));
+    return new BuildDiffType(diff, scope);
   }
 
   @Authorized("editor")
@@ -115,11 +96,9 @@ class BuildResolver {
     @Ctx() context: Context,
   ): Promise<BuildActivatePayload> {
     return withUserErrors("id", async () => {
-      const record = await namedBuild(context.store, decodeId("Build", id));
-      await context.store.activate(record.id);
-      await context.serving.settle();
+      const record = await context.app.activateBuild(decodeId("Build", id));
       await context.refresh();
-      return { build: new Build({ ...record, active: true }) };
+      return { build: new Build(record) };
     });
   }
 
@@ -134,12 +113,10 @@ class BuildResolver {
       description: "How many of the newest to keep. Default: the server's `keepBuilds`.",
     })
     keep: number | null | undefined,
-    @Ctx() { store, config }: Context,
+    @Ctx() { app, config }: Context,
   ): Promise<BuildsPrunePayload> {
     return withUserErrors("keep", async () => {
-      if (keep != null && keep < 1)
-        throw new HorotoneError("BAD_USER_INPUT", `\`keep\` must be at least 1, got ${keep}.`);
-      const deleted = await store.withBuildLock((writer) => writer.prune(keep ?? config.keepBuilds));
+      const deleted = await app.pruneBuilds(keep ?? config.keepBuilds);
       return { deletedIds: deleted.map((id) => encodeId("Build", id)) };
     });
   }

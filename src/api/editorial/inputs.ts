@@ -1,5 +1,5 @@
 import { ArgsType, Field, Float, ID, InputType, Int } from "type-graphql";
-import { LIMITS } from "../../editorial/request.js";
+import { LIMITS } from "../../editorial/fields.js";
 
 @ArgsType()
 export class ChangeArgs {

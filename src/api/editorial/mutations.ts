@@ -1,7 +1,9 @@
 import { Arg, Args, Authorized, Ctx, Float, ID, Int, Mutation, Resolver } from "type-graphql";
 import { createRule, importRulesText, undoRule } from "../../app/editorial/changes.js";
 import type { EntityRef } from "../../core/kinds.js";
-import { DEFAULTS, LIMITS, Refusal, type RuleInput } from "../../editorial/request.js";
+import { DEFAULTS, LIMITS, Refusal } from "../../editorial/fields.js";
+import type { RuleInput } from "../../editorial/request.js";
+import type { RuleType } from "../../editorial/rules/registry.js";
 import type { Context } from "../context.js";
 import { fixedCost, STORE_COST } from "../cost.js";
 import { refOfId } from "../entities/ids.js";
@@ -15,11 +17,15 @@ import {
   TrackAddInput,
   type FirstPlaysInput,
 } from "./inputs.js";
-import { deskOf, rulePayload, RulePayload, RulesImportPayload, settle } from "./payloads.js";
+import { editorOf, rulePayload, RulePayload, RulesImportPayload, settle } from "./payloads.js";
 
 /** A change reads the rules, writes, and reads them again. */
 const CHANGE = { nullable: true, complexity: fixedCost(3 * STORE_COST) };
 const ERRORS_SHOWN = 100;
+
+function RuleMutation(name: string, description: string): MethodDecorator {
+  return Mutation(() => RulePayload, { ...CHANGE, name, description });
+}
 
 function ref(id: string, field = "entity"): EntityRef {
   const found = refOfId(id);
@@ -67,30 +73,25 @@ function create(
   return rulePayload(
     context,
     args.preview,
-    (desk) => createRule(desk, { ...withoutNulls(args), action: action() }),
+    (editor) => createRule(editor, { ...withoutNulls(args), action: action() }),
     pathOf,
   );
 }
 
+/** A method for each kind of rule, under its type. */
 @Authorized("editor")
 @Resolver()
-export class RuleMutations {
-  @Mutation(() => RulePayload, {
-    ...CHANGE,
-    description: "Never recommend this entity. An artist takes its tracks with it, guest spots included.",
-  })
-  entityBlock(
-    @Args(() => EntityRuleArgs) args: EntityRuleArgs,
-    @Ctx() context: Context,
-  ): Promise<RulePayload> {
+export class RuleMutations implements Record<RuleType, unknown> {
+  @RuleMutation(
+    "entityBlock",
+    "Never recommend this entity. An artist takes its tracks with it, guest spots included.",
+  )
+  block(@Args(() => EntityRuleArgs) args: EntityRuleArgs, @Ctx() context: Context): Promise<RulePayload> {
     return create(context, args, () => ({ type: "block", entity: ref(args.id) }));
   }
 
-  @Mutation(() => RulePayload, {
-    ...CHANGE,
-    description: "Never recommend `child` from `parent`. An artist takes its tracks with it.",
-  })
-  pairBlock(@Args(() => PairRuleArgs) args: PairRuleArgs, @Ctx() context: Context): Promise<RulePayload> {
+  @RuleMutation("pairBlock", "Never recommend `child` from `parent`. An artist takes its tracks with it.")
+  "block-pair"(@Args(() => PairRuleArgs) args: PairRuleArgs, @Ctx() context: Context): Promise<RulePayload> {
     return create(
       context,
       args,
@@ -99,8 +100,8 @@ export class RuleMutations {
     );
   }
 
-  @Mutation(() => RulePayload, { ...CHANGE, description: "Add a link of one of the six kinds." })
-  linkAdd(
+  @RuleMutation("linkAdd", "Add a link of one of the six kinds.")
+  link(
     @Args(() => PairRuleArgs) args: PairRuleArgs,
     @Arg("strength", () => Float, {
       defaultValue: DEFAULTS.strength,
@@ -117,11 +118,8 @@ export class RuleMutations {
     );
   }
 
-  @Mutation(() => RulePayload, {
-    ...CHANGE,
-    description: "Give a track or artist a fixed place in recommendations. A block beats a pin.",
-  })
-  entityPin(
+  @RuleMutation("entityPin", "Give a track or artist a fixed place in recommendations. A block beats a pin.")
+  pin(
     @Args(() => ListRuleArgs) args: ListRuleArgs,
     @Arg("position", () => Int, {
       defaultValue: DEFAULTS.position,
@@ -133,11 +131,8 @@ export class RuleMutations {
     return create(context, args, () => ({ type: "pin", entity: ref(args.id), seed: seedOf(args), position }));
   }
 
-  @Mutation(() => RulePayload, {
-    ...CHANGE,
-    description: "Raise the score of a track or artist in recommendations.",
-  })
-  entityPromote(
+  @RuleMutation("entityPromote", "Raise the score of a track or artist in recommendations.")
+  promote(
     @Args(() => ListRuleArgs) args: ListRuleArgs,
     @Arg("boost", () => Float, {
       defaultValue: DEFAULTS.boost,
@@ -154,11 +149,8 @@ export class RuleMutations {
     }));
   }
 
-  @Mutation(() => RulePayload, {
-    ...CHANGE,
-    description: "Merge a duplicate into another entity. Its id and key go on resolving.",
-  })
-  entityMerge(
+  @RuleMutation("entityMerge", "Merge a duplicate into another entity. Its id and key go on resolving.")
+  merge(
     @Args(() => EntityRuleArgs) args: EntityRuleArgs,
     @Arg("into", () => ID, { description: "The entity that remains." }) into: string,
     @Ctx() context: Context,
@@ -166,11 +158,8 @@ export class RuleMutations {
     return create(context, args, () => ({ type: "merge", entity: ref(args.id), into: ref(into, "into") }));
   }
 
-  @Mutation(() => RulePayload, {
-    ...CHANGE,
-    description: "Make a wrongly merged spelling an entity of its own, from the next build on.",
-  })
-  entitySplit(
+  @RuleMutation("entitySplit", "Make a wrongly merged spelling an entity of its own, from the next build on.")
+  split(
     @Args(() => EntityRuleArgs) args: EntityRuleArgs,
     @Arg("alias", () => String, { description: "One of the entity's `aliases`." }) alias: string,
     @Ctx() context: Context,
@@ -178,8 +167,8 @@ export class RuleMutations {
     return create(context, args, () => ({ type: "split", entity: ref(args.id), alias }));
   }
 
-  @Mutation(() => RulePayload, { ...CHANGE, description: "Correct a name. The id and key stay." })
-  entityRename(
+  @RuleMutation("entityRename", "Correct a name. The id and key stay.")
+  rename(
     @Args(() => EntityRuleArgs) args: EntityRuleArgs,
     @Arg("name", () => String, { description: "The name to show." }) name: string,
     @Ctx() context: Context,
@@ -187,8 +176,8 @@ export class RuleMutations {
     return create(context, args, () => ({ type: "rename", entity: ref(args.id), name }));
   }
 
-  @Mutation(() => RulePayload, { ...CHANGE, description: "Correct an artist's primary genre." })
-  artistGenreSet(
+  @RuleMutation("artistGenreSet", "Correct an artist's primary genre.")
+  genre(
     @Args(() => EntityRuleArgs) args: EntityRuleArgs,
     @Arg("genre", () => String, { description: "The genre's name. An unknown one is created." })
     genre: string,
@@ -197,8 +186,8 @@ export class RuleMutations {
     return create(context, args, () => ({ type: "genre", entity: ref(args.id), genre }));
   }
 
-  @Mutation(() => RulePayload, { ...CHANGE, description: "Correct who performs a track." })
-  trackPerformersSet(
+  @RuleMutation("trackPerformersSet", "Correct who performs a track.")
+  performers(
     @Args(() => EntityRuleArgs) args: EntityRuleArgs,
     @Arg("artists", () => [ID], { description: `Up to ${LIMITS.artists} artists, the lead first.` })
     artists: string[],
@@ -211,11 +200,8 @@ export class RuleMutations {
     }));
   }
 
-  @Mutation(() => RulePayload, {
-    ...CHANGE,
-    description: "Add a new single. It is provisional, and can be recommended at once.",
-  })
-  trackAdd(
+  @RuleMutation("trackAdd", "Add a new single. It is provisional, and can be recommended at once.")
+  add(
     @Arg("input", () => TrackAddInput, { description: "The track." }) input: TrackAddInput,
     @Args(() => RuleArgs) args: RuleArgs,
     @Ctx() context: Context,
@@ -237,10 +223,7 @@ export class RuleMutations {
     );
   }
 
-  @Mutation(() => RulePayload, {
-    ...CHANGE,
-    description: "Add a new artist. It is provisional, and can be recommended at once.",
-  })
+  @RuleMutation("artistAdd", "Add a new artist. It is provisional, and can be recommended at once.")
   artistAdd(
     @Arg("input", () => ArtistAddInput, { description: "The artist." }) input: ArtistAddInput,
     @Args(() => RuleArgs) args: RuleArgs,
@@ -264,13 +247,13 @@ export class RuleMutations {
     );
   }
 
-  @Mutation(() => RulePayload, { ...CHANGE, description: "End a rule. It stays in the audit trail." })
+  @RuleMutation("ruleUndo", "End a rule. It stays in the audit trail.")
   ruleUndo(
     @Arg("id", () => ID, { description: "The rule." }) id: string,
     @Args(() => ChangeArgs) { reason, preview }: ChangeArgs,
     @Ctx() context: Context,
   ): Promise<RulePayload> {
-    return rulePayload(context, preview, (desk) => undoRule(desk, { id, reason }));
+    return rulePayload(context, preview, (editor) => undoRule(editor, { id, reason }));
   }
 
   @Mutation(() => RulesImportPayload, {
@@ -287,10 +270,10 @@ export class RuleMutations {
     preview: boolean,
     @Ctx() context: Context,
   ): Promise<RulesImportPayload> {
-    const desk = await deskOf(context, preview);
-    const outcome = await importRulesText(desk, csv);
+    const editor = await editorOf(context, preview);
+    const outcome = await importRulesText(editor, csv);
     if ("rules" in outcome) {
-      const { effect } = await settle(context, desk, outcome);
+      const { effect } = await settle(context, editor, outcome);
       return { ruleCount: outcome.rules.length, effect, userErrors: [] };
     }
     const userErrors = outcome.refusals

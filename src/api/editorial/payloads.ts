@@ -1,7 +1,8 @@
 import { Field, Int, ObjectType } from "type-graphql";
-import type { Change, Desk } from "../../app/editorial/changes.js";
-import type { View } from "../../app/serving/serving.js";
-import { Refusal } from "../../editorial/request.js";
+import type { Editor } from "../../app/editorial/changes.js";
+import { View } from "../../app/serving/view.js";
+import { Refusal } from "../../editorial/fields.js";
+import type { Change } from "../../editorial/rule-book.js";
 import type { Context } from "../context.js";
 import { listCost } from "../cost.js";
 import { Entity, entityNode } from "../entities/types.js";
@@ -25,6 +26,31 @@ export class RuleEffect {
     description: `Up to ${ENTITIES_SHOWN} entities as the change leaves them: its subject, then the most played that it blocks or frees.`,
   })
   entities!: Entity[];
+
+  @Field(() => Boolean, {
+    description: "Whether all is as it asks already, or another rule keeps it from having any effect.",
+  })
+  changesNothing!: boolean;
+
+  @Field(() => Int, {
+    nullable: true,
+    description:
+      "For a pin, promotion or link: the item's place, from 1, in the default list that `listSeed` seeds. Null if it is not on that list.",
+  })
+  place?: number;
+
+  @Field(() => Entity, {
+    nullable: true,
+    description:
+      "The seed of the list that `place` is in. Null for a pin for every list, and for other kinds of rule.",
+  })
+  listSeed?: Entity;
+
+  @Field(() => [Entity], {
+    complexity: listCost(() => ENTITIES_SHOWN),
+    description: `Up to ${ENTITIES_SHOWN} other pinned items whose places it changes.`,
+  })
+  moved!: Entity[];
 
   @Field(() => Int, { description: "How many entities it newly keeps out of all recommendations." })
   blockedCount!: number;
@@ -65,35 +91,40 @@ export class RulesImportPayload {
   userErrors!: UserError[];
 }
 
-export async function deskOf(context: Context, preview: boolean): Promise<Desk> {
+export async function editorOf(context: Context, preview: boolean): Promise<Editor> {
   const { subject: author } = await context.caller();
-  return { store: context.store, snapshot: context.view.snapshot, author, now: Date.now(), preview };
+  return { build: context.view.build, author, preview };
 }
 
 /** Brings this server up to date before a stored change is acknowledged, and shows the change. */
 export async function settle(
   context: Context,
-  desk: Desk,
-  { effect, graph }: Change,
+  editor: Editor,
+  { effect, after }: Change,
 ): Promise<{ view: View; effect: RuleEffect }> {
-  const view = { ...context.view, graph };
-  if (!desk.preview) await context.refresh();
-  const entities = effect.entities.slice(0, ENTITIES_SHOWN).map((entity) => entityNode(view, entity));
-  return { view, effect: { ...effect, entities } };
+  const view = new View(editor.build, after);
+  if (!editor.preview) await context.refresh();
+  const nodes = (all: number[]): Entity[] =>
+    all.slice(0, ENTITIES_SHOWN).map((entity) => entityNode(view, entity));
+  const listSeed = effect.listSeed === undefined ? undefined : entityNode(view, effect.listSeed);
+  return {
+    view,
+    effect: { ...effect, entities: nodes(effect.entities), moved: nodes(effect.moved), listSeed },
+  };
 }
 
 /** Runs a change to one rule. `pathOf` gives the argument that holds a field of the request. */
 export async function rulePayload(
   context: Context,
   preview: boolean,
-  run: (desk: Desk) => Promise<Change>,
+  run: (editor: Editor) => Promise<Change>,
   pathOf: (field: readonly string[]) => string[] = (field) =>
     field.map((step) => (step === "entity" ? "id" : step)),
 ): Promise<RulePayload> {
-  const desk = await deskOf(context, preview);
+  const editor = await editorOf(context, preview);
   try {
-    const change = await run(desk);
-    const { view, effect } = await settle(context, desk, change);
+    const change = await run(editor);
+    const { view, effect } = await settle(context, editor, change);
     const rule = new Rule(change.rules[0], view);
     return { rule: preview ? undefined : rule, entity: rule.entity, effect, userErrors: [] };
   } catch (error) {

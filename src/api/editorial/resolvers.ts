@@ -1,13 +1,8 @@
 import { Arg, Args, ArgsType, Authorized, Ctx, Field, ID, Query, Resolver } from "type-graphql";
-import { concerns, listAudit, listRules } from "../../app/editorial/rules.js";
-import {
-  isStanding,
-  ruleStatus,
-  type Rule as StoredRule,
-  type RuleStatus,
-  type RuleType,
-} from "../../editorial/rule.js";
+import { concerns } from "../../editorial/apply-rules.js";
+import { isStanding, ruleStatus, type Rule as StoredRule, type RuleStatus } from "../../editorial/rule.js";
 import { rulesCsv } from "../../editorial/rules-csv.js";
+import type { RuleType } from "../../editorial/rules/registry.js";
 import type { Context } from "../context.js";
 import { fixedCost, pageCost, STORE_COST } from "../cost.js";
 import { requireById } from "../entities/ids.js";
@@ -63,11 +58,11 @@ class EditorialQueries {
     const after = decodeCursor(CURSOR_SCOPE, args.after);
     const entity = args.entity == null ? undefined : requireById(context.view, args.entity, "entity");
     const now = Date.now();
-    const matching = (await listRules(context.store)).filter(
+    const matching = (await context.app.rules()).filter(
       (rule) =>
         args.statuses.includes(ruleStatus(rule, now)) &&
         (args.type == null || rule.action.type === args.type) &&
-        (entity === undefined || concerns(context.view.graph, rule, entity)),
+        (entity === undefined || concerns(context.view, rule, entity)),
     );
     const follows = ({ revision, id }: StoredRule): boolean =>
       !after || revision < after.value || (revision === after.value && id < after.key);
@@ -93,9 +88,9 @@ class EditorialQueries {
   ): Promise<AuditConnection> {
     const after = decodeCursor(CURSOR_SCOPE, args.after);
     const before = after && { revision: after.value, id: after.key };
-    const entries = await listAudit(context.store, { limit: pageSize(args) + 1, ruleId, before });
+    const entries = await context.app.audit({ limit: pageSize(args) + 1, ruleId, before });
     // Read second, so that every entry's rule is among them.
-    const rules = new Map((await listRules(context.store)).map((rule) => [rule.id, rule]));
+    const rules = new Map((await context.app.rules()).map((rule) => [rule.id, rule]));
     const edges = entries.map((entry) => ({
       cursor: cursorOf(entry),
       node: { ...entry, rule: new Rule(rules.get(entry.ruleId)!, context.pinnedView) },
@@ -110,7 +105,7 @@ class EditorialQueries {
     description: "The active and scheduled rules, as CSV that `rulesImport` reads. Needs the editor role.",
   })
   async rulesCsv(@Ctx() context: Context): Promise<string> {
-    return rulesCsv((await listRules(context.store)).filter((rule) => isStanding(rule, Date.now())));
+    return rulesCsv((await context.app.rules()).filter((rule) => isStanding(rule, Date.now())));
   }
 }
 

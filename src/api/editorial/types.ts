@@ -1,14 +1,13 @@
 import { Field, ID, Int, ObjectType } from "type-graphql";
-import type { View } from "../../app/serving/serving.js";
+import type { View } from "../../app/serving/view.js";
 import {
   ruleStatus,
   type AuditEntry as StoredEntry,
   type Rule as StoredRule,
   type RuleStatus,
-  type RuleType,
 } from "../../editorial/rule.js";
-import { describeAction } from "../../editorial/describe.js";
-import { resolve, resolveEach, targetsIn } from "../../editorial/targets.js";
+import { describeAction, RULE_KINDS, targetsIn, type RuleType } from "../../editorial/rules/registry.js";
+import { resolve, resolveEach } from "../../editorial/targets.js";
 import { describedEnum } from "../described-enum.js";
 import { Entity, entityNode } from "../entities/types.js";
 import { Getter } from "../getter.js";
@@ -18,19 +17,8 @@ import { encodeCursor } from "../relay/cursor.js";
 /** Rules outlive builds, and so do their cursors. */
 export const CURSOR_SCOPE = "editorial";
 
-export const RuleTypeEnum = describedEnum<RuleType>("RuleType", "What a rule does.", {
-  block: "Keeps an entity out of every recommendation.",
-  "block-pair": "Keeps an entity out of the recommendations from one parent or seed.",
-  link: "Adds a link.",
-  pin: "Gives an entity a fixed place in lists.",
-  promote: "Multiplies an entity's score in lists.",
-  merge: "Makes two entities one.",
-  split: "Makes one spelling an entity of its own.",
-  rename: "Corrects a name.",
-  genre: "Corrects an artist's primary genre.",
-  performers: "Corrects who performs a track.",
-  add: "Adds a track or an artist that the logs do not have yet.",
-});
+const MEANINGS = Object.fromEntries(Object.entries(RULE_KINDS).map(([type, { meaning }]) => [type, meaning]));
+export const RuleTypeEnum = describedEnum("RuleType", "What a rule does.", MEANINGS);
 
 export const RuleStatusEnum = describedEnum<RuleStatus>("RuleStatus", "Where a rule stands.", {
   scheduled: "It has not started yet.",

@@ -1,6 +1,5 @@
 import { ObjectType } from "type-graphql";
-import type { View } from "../../app/serving/serving.js";
-import { findEntity } from "../../core/entities.js";
+import type { View } from "../../app/serving/view.js";
 import { HorotoneError } from "../../core/errors.js";
 import { parseRef, refText } from "../../core/kinds.js";
 import { Getter } from "../getter.js";
@@ -9,7 +8,7 @@ import { decodeCursor, encodeCursor } from "../relay/cursor.js";
 export const CURSOR = { description: "Pass it as `after` to continue from here, within the same build." };
 
 export function entityCursor({ graph, snapshot }: View, entity: number, value: number): string {
-  const key = refText({ kind: graph.kind(entity), key: graph.key(entity) });
+  const key = refText(graph.ref(entity));
   return encodeCursor(snapshot.build.id, { value, key });
 }
 
@@ -37,7 +36,7 @@ export function entityAfter(
   if (!position) return undefined;
   const ref = parseRef(position.key);
   // The exact key comes first: following a merge made since would move the place in the list.
-  const entity = ref && (findEntity(snapshot.entities, ref) ?? graph.find(ref));
+  const entity = ref && (graph.findExactly(ref) ?? graph.find(ref));
   if (entity !== undefined) return { value: position.value, entity };
   throw new HorotoneError("STALE_CURSOR", "This cursor's item is gone. Start again from the first page.");
 }

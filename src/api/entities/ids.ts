@@ -1,4 +1,4 @@
-import type { View } from "../../app/serving/serving.js";
+import type { View } from "../../app/serving/view.js";
 import { HorotoneError } from "../../core/errors.js";
 import { KINDS, type EntityRef } from "../../core/kinds.js";
 import { parseId } from "../relay/node.js";

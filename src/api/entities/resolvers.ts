@@ -12,10 +12,10 @@ import {
   Resolver,
   Root,
 } from "type-graphql";
-import { catalogueParent } from "../../graph/links.js";
-import { findByIsrc, findByName, search } from "../../graph/lookup.js";
+import type { View } from "../../app/serving/view.js";
+import { groupOf } from "../../graph/groups.js";
+import { checkedName, findByIsrc, findByName, search } from "../../graph/lookup.js";
 import { mostPlayed } from "../../graph/most-played.js";
-import type { View } from "../../app/serving/serving.js";
 import { HorotoneError } from "../../core/errors.js";
 import { KINDS, type Kind } from "../../core/kinds.js";
 import type { Context } from "../context.js";
@@ -90,7 +90,10 @@ function requireOne(args: Record<string, unknown>): void {
 function lookUp(view: View, kind: Kind, { key, name, isrc }: TrackLookupArgs): Entity | null {
   requireOne(kind === "Track" ? { key, name, isrc } : { key, name });
   if (key != null) return nodeOrNull(view, view.graph.find({ kind, key }));
-  return nodeOrNull(view, name == null ? findByIsrc(view.graph, isrc!) : findByName(view.graph, kind, name));
+  return nodeOrNull(
+    view,
+    name == null ? findByIsrc(view.graph, isrc!) : findByName(view.graph, kind, checkedName(name)),
+  );
 }
 
 function lookUpAll(view: View, kind: Kind, { keys, names }: BatchArgs): (Entity | null)[] {
@@ -200,7 +203,7 @@ class LookupResolver {
 class StationResolver {
   @FieldResolver(() => Format, { nullable: true, description: "Its format, if the inputs give one." })
   format(@Root() { view, entity }: Station): Entity | null {
-    return nodeOrNull(view, catalogueParent(view.graph, entity));
+    return nodeOrNull(view, groupOf(view.graph, entity));
   }
 }
 
@@ -211,7 +214,7 @@ class ArtistResolver {
     description: "Its primary genre, if the catalogue gives one.",
   })
   genre(@Root() { view, entity }: Artist): Entity | null {
-    return nodeOrNull(view, catalogueParent(view.graph, entity));
+    return nodeOrNull(view, groupOf(view.graph, entity));
   }
 }
 
@@ -221,12 +224,8 @@ class TrackResolver {
     nullable: true,
     description: "Its own primary genre, or else its lead artist's, if there is one.",
   })
-  genre(@Root() { view, genres, artists }: Track): Entity | null {
-    const own = genres.length > 0 ? findByName(view.graph, "Genre", genres[0]) : undefined;
-    return nodeOrNull(
-      view,
-      own ?? (artists.length > 0 ? catalogueParent(view.graph, artists[0].entity) : undefined),
-    );
+  genre(@Root() { view, entity }: Track): Entity | null {
+    return nodeOrNull(view, groupOf(view.graph, entity));
   }
 }
 

@@ -1,7 +1,9 @@
 import { Field, Float, ID, InterfaceType, ObjectType } from "type-graphql";
-import type { View } from "../../app/serving/serving.js";
+import type { View } from "../../app/serving/view.js";
 import type { EntityDetails } from "../../core/entities.js";
 import type { Kind } from "../../core/kinds.js";
+import { isBlocked } from "../../graph/blocks.js";
+import { genreNames } from "../../graph/groups.js";
 import { depth } from "../../math/ball.js";
 import { listCost } from "../cost.js";
 import { Getter } from "../getter.js";
@@ -79,12 +81,12 @@ export abstract class Entity implements Node {
     description: "Whether it was added since the build, and placed without training.",
   })
   get provisional(): boolean {
-    return this.entity >= this.view.graph.builtCount;
+    return this.view.graph.isProvisional(this.entity);
   }
 
   @Getter(() => Boolean, { description: "Whether an editor has blocked it from all recommendations." })
   get blocked(): boolean {
-    return this.view.graph.isBlocked(this.entity);
+    return isBlocked(this.view.graph, this.entity);
   }
 
   @Getter(() => [Attribute], { description: "The other columns of its row in the catalogue." })
@@ -108,7 +110,7 @@ export class Genre extends Entity {}
 export class Artist extends Entity {
   @Getter(() => [String], { description: "Every genre that the catalogue lists, the primary one first." })
   get genres(): string[] {
-    return this.details?.genres ?? [];
+    return genreNames(this.view.graph, this.entity);
   }
 
   @Getter(() => String, { nullable: true, description: "Address of a picture, if an input had one." })
@@ -129,7 +131,7 @@ export class Track extends Entity {
 
   @Getter(() => [String], { description: "Every genre that the catalogue lists, the primary one first." })
   get genres(): string[] {
-    return this.details?.genres ?? [];
+    return genreNames(this.view.graph, this.entity);
   }
 
   @Getter(() => String, { nullable: true, description: "Title of its album." })

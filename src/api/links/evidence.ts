@@ -1,11 +1,8 @@
-import DataLoader from "dataloader";
 import { Field, Float, Int, ObjectType } from "type-graphql";
-import type { Link } from "../../graph/links.js";
-import type { View } from "../../app/serving/serving.js";
-import { cached } from "../../core/cached.js";
-import type { Context } from "../context.js";
+import type { Graph } from "../../graph/graph.js";
+import { modelOf } from "../../links/models.js";
+import type { Candidate } from "../../provenance/candidate.js";
 import { listCost } from "../cost.js";
-import { Getter } from "../getter.js";
 
 /** What the cost of a query assumes for the tracks behind one link to an artist. */
 const TYPICAL_SUMMED_TRACKS = 10;
@@ -79,54 +76,42 @@ export class LinkEvidence {
   @Field(() => Int, { nullable: true, description: "How many tracks add up to a link to an artist." })
   trackCount?: number;
 
-  private trackKeys?: string[];
-  private posteriorAlphas!: number[];
-  private posteriorBetas!: number[];
-  private trackScores!: number[];
+  @Field(() => Float, { nullable: true, description: "Posterior mean of the spins a day." })
+  spinRate?: number;
 
-  @Getter(() => Float, { nullable: true, description: "Posterior mean of the spins a day." })
-  get spinRate(): number | null {
-    return this.spins == null ? null : this.posteriorAlpha! / this.posteriorBeta!;
-  }
+  @Field(() => Float, { nullable: true, description: "Posterior mean of the share of trials that succeed." })
+  completionRate?: number;
 
-  @Getter(() => Float, { nullable: true, description: "Posterior mean of the share of trials that succeed." })
-  get completionRate(): number | null {
-    return this.trials == null ? null : this.posteriorAlpha! / (this.posteriorAlpha! + this.posteriorBeta!);
-  }
-
-  @Getter(() => [SummedTrack], {
+  @Field(() => [SummedTrack], {
     complexity: listCost(() => TYPICAL_SUMMED_TRACKS),
     description: "The tracks that add up to a link to an artist. Empty for other links.",
   })
-  get tracks(): SummedTrack[] {
-    return (this.trackKeys ?? []).map((key, at) => ({
-      key,
-      posteriorAlpha: this.posteriorAlphas[at],
-      posteriorBeta: this.posteriorBetas[at],
-      score: this.trackScores[at],
-    }));
-  }
+  tracks!: SummedTrack[];
 }
 
-type EvidenceLoader = DataLoader<Link, Record<string, unknown> | null, string>;
-
-function loadersByBuild(): Map<string, EvidenceLoader> {
-  return new Map();
-}
-
-/** Null for a link with no posterior behind it. All links asked for in one tick share one round trip. */
-export async function loadEvidence(
-  context: Context,
-  { graph, snapshot }: View,
-  link: Link,
-): Promise<LinkEvidence | null> {
-  const counted = ["Station", "Artist"].includes(graph.kind(link.parent));
-  if (!counted || Math.max(link.parent, link.child) >= graph.builtCount) return null;
-  const buildId = snapshot.build.id;
-  const newLoader = (): EvidenceLoader =>
-    new DataLoader((links) => context.store.readLinkProperties(buildId, links), {
-      cacheKeyFn: ({ parent, child }) => `${parent} ${child}`,
-    });
-  const properties = await cached(context.once(loadersByBuild), buildId, newLoader).load(link);
-  return properties && Object.assign(new LinkEvidence(), properties);
+/** A candidate in the names that Cypher has for the properties of its relationship. */
+export function linkEvidence(
+  graph: Graph,
+  { station, score, threshold, isArtist, own, tracks }: Candidate,
+): LinkEvidence {
+  const { source, priorAlpha, priorBeta } = station.fit;
+  const rate = own && modelOf(source).mean(own.posterior);
+  return {
+    score,
+    threshold,
+    priorAlpha,
+    priorBeta,
+    posteriorAlpha: own?.posterior.alpha,
+    posteriorBeta: own?.posterior.beta,
+    ...(source === "spins"
+      ? { spins: own?.hits, days: own?.exposure, spinRate: rate }
+      : { successes: own?.hits, trials: own?.exposure, completionRate: rate, source }),
+    trackCount: isArtist ? tracks.length : undefined,
+    tracks: tracks.map((track) => ({
+      key: graph.key(track.entity),
+      posteriorAlpha: track.posterior.alpha,
+      posteriorBeta: track.posterior.beta,
+      score: track.score,
+    })),
+  };
 }

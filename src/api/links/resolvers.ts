@@ -1,7 +1,7 @@
 import { Args, ArgsType, Ctx, Field, FieldResolver, ID, Int, Query, Resolver, Root } from "type-graphql";
+import type { View } from "../../app/serving/view.js";
 import { linksFrom, type Direction } from "../../graph/links.js";
 import { MAX_HOPS, pathsBetween, reachable } from "../../graph/walks.js";
-import type { View } from "../../app/serving/serving.js";
 import type { Kind } from "../../core/kinds.js";
 import type { Context } from "../context.js";
 import { pageCost } from "../cost.js";

@@ -1,16 +1,16 @@
-import { Ctx, Field, Float, Int, ObjectType } from "type-graphql";
+import { Field, Float, Int, ObjectType } from "type-graphql";
+import { linkCandidate } from "../../app/explain/link.js";
+import type { View } from "../../app/serving/view.js";
 import type { Link as StoredLink } from "../../graph/links.js";
 import type { Reached } from "../../graph/walks.js";
-import type { View } from "../../app/serving/serving.js";
 import { linkKindBetween, type LinkKind } from "../../core/kinds.js";
-import type { Context } from "../context.js";
 import { fixedCost, listCost } from "../cost.js";
 import { CURSOR, entityCursor, EntityEdge } from "../entities/edge.js";
 import { LinkKindEnum } from "../entities/kinds.js";
 import { Entity, entityNode } from "../entities/types.js";
 import { Getter } from "../getter.js";
 import { ConnectionOf } from "../relay/connection.js";
-import { LinkEvidence, loadEvidence } from "./evidence.js";
+import { LinkEvidence, linkEvidence } from "./evidence.js";
 
 /** What the cost of a query assumes for the links of one path. */
 const TYPICAL_HOPS = 3;
@@ -41,8 +41,9 @@ abstract class LinkFacts {
     description:
       "Its counts, prior and posterior. Null for a catalogue link, and for one that comes from an editorial rule.",
   })
-  evidence(@Ctx() context: Context): Promise<LinkEvidence | null> {
-    return loadEvidence(context, this.view, this.link);
+  async evidence(): Promise<LinkEvidence | undefined> {
+    const candidate = await linkCandidate(this.view, this.link);
+    return candidate && linkEvidence(this.view.graph, candidate);
   }
 }
 

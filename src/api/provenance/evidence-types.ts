@@ -1,5 +1,5 @@
 import { Field, Float, Int, ObjectType } from "type-graphql";
-import type { View } from "../../app/serving/serving.js";
+import type { View } from "../../app/serving/view.js";
 import type { EvidenceSource, StationFit } from "../../core/links.js";
 import { densityCurve } from "../../provenance/density-curve.js";
 import type * as Explained from "../../provenance/explanation.js";

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { Field, Float, ID, ObjectType } from "type-graphql";
-import type { View } from "../../app/serving/serving.js";
+import type { View } from "../../app/serving/view.js";
 import type { LinkKind } from "../../core/kinds.js";
 import type * as Explained from "../../provenance/explanation.js";
 import { LinkKindEnum } from "../entities/kinds.js";

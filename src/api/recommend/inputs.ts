@@ -1,4 +1,5 @@
 import { ArgsType, Field, Float, ID, InputType, Int } from "type-graphql";
+import { PLAYLIST_CAP_PER_ARTIST } from "../../app/recommend/playlist.js";
 import type { Kind } from "../../core/kinds.js";
 import type { ModelName } from "../../ranking/recommender.js";
 import { EntityKind } from "../entities/kinds.js";
@@ -8,7 +9,6 @@ import { ModelEnum } from "./enums.js";
 export const MAX_SEEDS = 2000;
 export const MAX_LISTED = 10_000;
 export const MAX_PLAYLIST_SIZE = 200;
-export const PLAYLIST_CAP_PER_ARTIST = 3;
 
 const ADVENTURE = "From 0 (familiar) to 1 (adventurous). The default, 0.5, is the most accurate.";
 

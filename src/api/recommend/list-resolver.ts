@@ -1,6 +1,6 @@
 import { Args, Ctx, FieldResolver, Query, Resolver, Root } from "type-graphql";
 import { recommendCached, type ListRequest } from "../../app/recommend/list.js";
-import type { View } from "../../app/serving/serving.js";
+import type { View } from "../../app/serving/view.js";
 import type { Seed } from "../../ranking/recommender.js";
 import type { Context } from "../context.js";
 import { pageCost, SEARCH_COST } from "../cost.js";

@@ -1,10 +1,11 @@
 import { z } from "zod";
 import type { ListRequest } from "../../app/recommend/list.js";
-import type { View } from "../../app/serving/serving.js";
+import type { View } from "../../app/serving/view.js";
 import { HorotoneError } from "../../core/errors.js";
 import type { Seed } from "../../ranking/recommender.js";
 import type { ListenerPlay } from "../../core/store.js";
 import { defaultRules, type BusinessRules } from "../../playlist/rules.js";
+import { summed } from "../../ranking/seeds.js";
 import { findById } from "../entities/ids.js";
 import { inRange } from "../relay/connection.js";
 import {
@@ -42,10 +43,6 @@ export function checkedDay(name: string, value: string): string {
   return checked(name, value, DAY);
 }
 
-export function today(): string {
-  return new Date().toISOString().slice(0, 10);
-}
-
 function limited<Item>(
   name: string,
   list: readonly Item[] | null | undefined,
@@ -74,12 +71,6 @@ export function seedsOf(
   return summed(seeds);
 }
 
-export function summed(seeds: readonly Seed[]): Seed[] {
-  const weights = new Map<number, number>();
-  for (const { entity, weight } of seeds) weights.set(entity, (weights.get(entity) ?? 0) + weight);
-  return [...weights].filter(([, weight]) => weight !== 0).map(([entity, weight]) => ({ entity, weight }));
-}
-
 export function historyOf({ graph }: View, input: PlaylistInput, unknown: string[]): ListenerPlay[] {
   const keyed = limited("historyTrackKeys", input.historyTrackKeys, MAX_LISTED).map((trackKey) => ({
     trackKey,
@@ -100,7 +91,7 @@ export function historyOf({ graph }: View, input: PlaylistInput, unknown: string
 
 /** Ids and keys that name nothing are dropped: there is nothing to allow or deny. */
 export function rulesOf(view: View, input: RulesInput | null | undefined): BusinessRules {
-  if (!input) return defaultRules(today());
+  if (!input) return defaultRules();
   const { maxPerArtist, artistSpacing, market, availableOn } = input;
   const entities = (name: "allow" | "deny"): number[] =>
     limited(name, input[name], MAX_LISTED).flatMap((id) => findById(view, id) ?? []);
@@ -115,7 +106,7 @@ export function rulesOf(view: View, input: RulesInput | null | undefined): Busin
     excludeSeedArtists: input.excludeSeedArtists,
     allowExplicit: input.allowExplicit,
     market: market == null ? undefined : checked("market", market, MARKET).toUpperCase(),
-    availableOn: availableOn == null ? today() : checkedDay("availableOn", availableOn),
+    availableOn: availableOn == null ? defaultRules().availableOn : checkedDay("availableOn", availableOn),
     allow: input.allow ? entities("allow") : undefined,
     deny: entities("deny"),
   };

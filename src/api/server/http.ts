@@ -75,7 +75,8 @@ export async function createHttpServer(
   services: Services,
   logger: FastifyBaseLogger,
 ): Promise<FastifyInstance> {
-  const { config, serving } = services;
+  const { config } = services;
+  const { serving } = services.app;
   const app = Fastify({
     loggerInstance: logger,
     logController: new LogController({ disableRequestLogging: true, requestIdLogLabel: "requestId" }),

@@ -4,7 +4,8 @@ import type { GraphQLSchema } from "graphql";
 import { destination, pino, type DestinationStream } from "pino";
 import { createAccess } from "../../app/serving/access.js";
 import { modelVariants } from "../../app/recommend/experiment.js";
-import { Serving } from "../../app/serving/serving.js";
+import { App } from "../../app/serving/app.js";
+import type { Serving } from "../../app/serving/serving.js";
 import { HorotoneError } from "../../core/errors.js";
 import type { Store } from "../../store/open-store.js";
 import type { ApiConfig } from "../context.js";
@@ -52,8 +53,8 @@ export async function startServer(
     },
     log,
   );
-  const serving = new Serving(store, logger);
-  const services = { store, serving, config, access: createAccess(config) };
+  const services = { app: new App(store, logger), config, access: createAccess(config) };
+  const { serving } = services.app;
   const app = await createHttpServer(config.subgraph ? asSubgraph(schema) : schema, services, logger);
   const close = async (): Promise<void> => {
     await drain(app, config.maxRequestSeconds);

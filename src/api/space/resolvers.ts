@@ -13,9 +13,9 @@ import {
   Resolver,
   Root,
 } from "type-graphql";
+import type { View } from "../../app/serving/view.js";
 import { neighbourhood } from "../../graph/neighbourhood.js";
 import { closestRelative, neighboursOf } from "../../graph/space.js";
-import type { View } from "../../app/serving/serving.js";
 import type { Kind } from "../../core/kinds.js";
 import { distance } from "../../math/ball.js";
 import type { NearEntity } from "../../graph/nearest.js";

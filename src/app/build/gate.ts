@@ -1,11 +1,11 @@
 import { totalLinks, type BuildRecord } from "../../core/build.js";
-import type { LinkKind } from "../../core/kinds.js";
+import { LINK_KIND_NAMES, LINK_KINDS } from "../../core/kinds.js";
 import type { BuildSettings } from "../../core/settings/build.js";
 
 type Measured = Pick<BuildRecord, "linkCounts" | "quality" | "report">;
 
 /** A catalogue can dwarf the links that come from logs, and hide their loss, so those are also counted alone. */
-const FROM_LOGS: LinkKind[] = ["SPINS_TRACK", "SPINS_ARTIST", "FEATURES_TRACK", "FEATURES_ARTIST"];
+const FROM_LOGS = LINK_KIND_NAMES.filter((kind) => LINK_KINDS[kind].counted);
 
 /** Ranking among more items is harder, so quality is not compared once the links grow by more than this factor. */
 const COMPARABLE_GROWTH = 1.5;

@@ -13,7 +13,7 @@ import { fitRanker } from "../../ranking/fit-ranker.js";
 import { refuseLongNames } from "../../store/name-limit.js";
 import type { Store } from "../../store/open-store.js";
 import { activeRecord } from "./builds.js";
-import { readCorrections } from "../editorial/rules.js";
+import { readCorrections } from "./corrections.js";
 import { gateFailures } from "./gate.js";
 import { countEntities, countLinks, measureQuality, newBuildId, Stopwatch } from "./record.js";
 import { readInheritance } from "./warm-start.js";
@@ -159,7 +159,7 @@ export function runTraining(
     if (!previous) {
       throw new HorotoneError(
         "NO_ACTIVE_BUILD",
-        "There are no links to train on. BuildOptions `horotone build` first.",
+        "There are no links to train on. Run `horotone build` first.",
       );
     }
     const stopwatch = new Stopwatch();

@@ -1,64 +1,85 @@
-import type { BuildEvidence, Snapshot, StationEvidence } from "../../core/build.js";
-import { cached } from "../../core/cached.js";
-import type { OutsideWindow } from "../../core/counts.js";
+import DataLoader from "dataloader";
+import { LRUCache } from "lru-cache";
+import type { BuildEvidence, StationEvidence } from "../../core/build.js";
 import { refText, type EntityRef } from "../../core/kinds.js";
+import { Outcome } from "../../core/links.js";
 import type { Rows } from "../../core/rows.js";
+import { hasBuiltLink, type Link } from "../../graph/links.js";
+import { bestCandidate, type Candidate } from "../../provenance/candidate.js";
 import { explainLink } from "../../provenance/explain-link.js";
 import type { LinkExplanation } from "../../provenance/explanation.js";
-import { endOf } from "../../provenance/pair.js";
-import type { View } from "../serving/serving.js";
+import type { LoadedBuild, View } from "../serving/view.js";
 
-type Dormant = BuildEvidence["outsideWindow"];
+const CACHED_STATION_BYTES = 64_000_000;
 
-/** Reads of the build being explained, which the caller may batch. */
-export interface EvidenceReader {
-  station(parent: number): Promise<StationEvidence | null>;
-  catalogue(): Promise<Rows>;
-  dormant(): Promise<Dormant>;
+/** Roughly the memory that a station's evidence takes. */
+function bytesOf([station]: StationEvidence[]): number {
+  if (!station) return 100;
+  const { candidates, weekly, artistSums, outsideWindow } = station;
+  const columns = [candidates, weekly, artistSums].flatMap(
+    (table) => Object.values(table) as ArrayBufferView[],
+  );
+  return columns.reduce(
+    (sum, { byteLength }) => sum + byteLength,
+    2000 + 250 * (outsideWindow?.plays.length ?? 0),
+  );
 }
 
-/** This read is large, so a server makes it once for a build. */
-const dormantByBuild = new WeakMap<Snapshot, Promise<Dormant>>();
+/** Gives a parent's station, or none. All that are asked for in one tick share one round trip, and recent ones are kept. */
+function stationReader({ store, id }: LoadedBuild): (parent: number) => Promise<StationEvidence[]> {
+  const recent = new LRUCache<number, StationEvidence[]>({
+    maxSize: CACHED_STATION_BYTES,
+    sizeCalculation: bytesOf,
+  });
+  const loader: DataLoader<number, StationEvidence[]> = new DataLoader(async (parents) => {
+    const read = await store
+      .readStations(id, parents)
+      .finally(() => parents.forEach((parent) => loader.clear(parent)));
+    const stations = read.map((station) => (station ? [station] : []));
+    parents.forEach((parent, at) => recent.set(parent, stations[at]));
+    return stations;
+  });
+  return async (parent) => recent.get(parent) ?? loader.load(parent);
+}
 
-/** The old plays of a parent that has no station in this build. */
-async function dormantPlays(
-  { graph, snapshot }: View,
-  reader: EvidenceReader,
-  parent: EntityRef,
-): Promise<OutsideWindow | undefined> {
-  if (snapshot.build.report.totals.outsideWindow === 0) return undefined;
-  const dormant = await cached(dormantByBuild, snapshot, () =>
-    reader.dormant().catch((error: unknown) => {
-      dormantByBuild.delete(snapshot);
-      throw error;
-    }),
-  );
-  const entity = graph.find(parent);
-  return dormant.get(refText(entity === undefined ? parent : { ...parent, key: graph.key(entity) }));
+/** The stations of a parent and of those merged into it. */
+async function stationsOf({ build, graph }: View, parent: number | undefined): Promise<StationEvidence[]> {
+  if (parent === undefined || !["Station", "Artist"].includes(graph.kind(parent))) return [];
+  return (await Promise.all(graph.builtMembers(parent).map(build.once(stationReader)))).flat();
+}
+
+function readDormant({ store, id }: LoadedBuild): Promise<BuildEvidence["outsideWindow"]> {
+  return store.readDormant(id);
+}
+
+function readCatalogue({ store, id }: LoadedBuild): Promise<Rows> {
+  return store.readCatalogue(id);
+}
+
+/** The counts behind a link. Undefined for one from the catalogue or from a rule. */
+export async function linkCandidate(view: View, { parent, child }: Link): Promise<Candidate | undefined> {
+  if (!hasBuiltLink(view.graph, parent, child)) return undefined;
+  const candidate = bestCandidate(view.graph, await stationsOf(view, parent), child);
+  return candidate?.outcome === Outcome.linked ? candidate : undefined;
 }
 
 /** Explains a pair, reading from the store only what its parent needs. */
-export async function explainPair(
-  view: View,
-  reader: EvidenceReader,
-  parent: EntityRef,
-  child: EntityRef,
-): Promise<LinkExplanation> {
+export async function explainPair(view: View, parent: EntityRef, child: EntityRef): Promise<LinkExplanation> {
   const { graph } = view;
   const { build } = view.snapshot;
-  if (parent.kind !== "Station" && parent.kind !== "Artist") {
-    const mayBePruned = parent.kind !== "Track" && build.settings.minLinks > 1;
-    const catalogue = mayBePruned ? await reader.catalogue() : undefined;
-    return explainLink({ graph, build, stations: [], outside: [], catalogue }, parent, child);
+  const entity = graph.find(parent);
+  const stations = await stationsOf(view, entity);
+  const outside = stations.map(({ outsideWindow }) => outsideWindow);
+  const hasPlays = parent.kind === "Station" || parent.kind === "Artist";
+  if (hasPlays && stations.length === 0 && build.report.totals.outsideWindow > 0) {
+    const dormant = await view.build.readOnce(readDormant);
+    const refs = entity === undefined ? [parent] : graph.members(entity).map((member) => graph.ref(member));
+    outside.push(...refs.map((ref) => dormant.get(refText(ref)) ?? null));
   }
-  const read = await Promise.all(endOf(graph, parent).members.map((seed) => reader.station(seed)));
-  const stations = read.filter((station) => station !== null);
-  const outside =
-    stations.length > 0
-      ? stations.map(({ outsideWindow }) => outsideWindow)
-      : [await dormantPlays(view, reader, parent)];
+  const mayBePruned = (parent.kind === "Format" || parent.kind === "Genre") && build.settings.minLinks > 1;
+  const catalogue = mayBePruned ? await view.build.readOnce(readCatalogue) : undefined;
   return explainLink(
-    { graph, build, stations, outside: outside.filter((plays) => plays != null) },
+    { graph, build, stations, outside: outside.filter((plays) => plays !== null), catalogue },
     parent,
     child,
   );

@@ -1,9 +1,11 @@
-import { label } from "../../playlist/reason.js";
-import { itemFilter, type RuleName } from "../../playlist/rules.js";
-import type { ListItem } from "../../playlist/select.js";
-import { explained, listOf, MAX_LIST_LENGTH, recommenderOf, type ListRequest } from "../recommend/list.js";
-import type { ExplainedItems } from "../recommend/page.js";
-import type { View } from "../serving/serving.js";
+import { linkKindBetween, type EntityRef } from "../../core/kinds.js";
+import { locate, MAX_LIST_LENGTH } from "../../playlist/list.js";
+import { REMOVAL_CAUSES, type RuleName } from "../../playlist/rules.js";
+import type { LinkExplanation, LinkOutcome } from "../../provenance/explanation.js";
+import type { ListRequest } from "../recommend/list.js";
+import { ExplainedItems } from "../recommend/page.js";
+import type { View } from "../serving/view.js";
+import { explainPair } from "./link.js";
 
 export type RecommendationOutcome =
   | "recommended"
@@ -25,81 +27,74 @@ export interface RecommendationFate {
   position?: number;
   /** The score of the last item that made it. */
   cutoffScore?: number;
-  /** Holds the item alone. */
-  scored: ExplainedItems;
+  /** Holds the item alone. Absent if the build lacks it. */
+  scored?: ExplainedItems;
 }
 
-const REMOVALS: Record<RuleName, [RecommendationOutcome, string]> = {
-  blocked: ["blocked", "an editor has blocked it"],
-  deny: ["filtered", "it is on the deny list"],
-  allow: ["filtered", "it is not on the allow list"],
-  recentlyPlayed: ["filtered", "it was played recently"],
-  seed: ["filtered", "it is one of the seeds"],
-  excludeSeedArtists: ["filtered", "the seed artists are excluded"],
-  explicit: ["filtered", "it is explicit"],
-  market: ["filtered", "it is not available in this market"],
-  availability: ["filtered", "it is not available on this day"],
-  oneVersionPerSong: ["capped", "another version of the song is on the list, is a seed or was played"],
-  maxPerArtist: ["capped", "other tracks have used up its artist's share"],
-  artistSpacing: ["capped", "no place on the list is far enough from its artist's other tracks"],
+/** Any other business rule filters. */
+const REMOVAL_OUTCOMES: Partial<Record<RuleName, RecommendationOutcome>> = {
+  blocked: "blocked",
+  oneVersionPerSong: "capped",
+  maxPerArtist: "capped",
+  artistSpacing: "capped",
 };
 
-/** Follows the list until it meets `target`, or a rule removes it. */
-function trace(
-  view: View,
-  request: ListRequest,
-  target: number,
-  first: number,
-): Pick<RecommendationFate, "rule" | "position" | "cutoffScore"> & { found?: ListItem } {
-  let rule = itemFilter(view.graph, request.seeds, request.rules)(target);
-  if (rule) return { rule };
-  let position = 0;
-  let cutoffScore: number | undefined;
-  for (const item of listOf(view, request, { onRemoved: (entity, by) => entity === target && (rule = by) })) {
-    if (++position <= first) cutoffScore = item.score;
-    if (item.entity === target)
-      return { position, cutoffScore: position > first ? cutoffScore : undefined, found: item };
-    if (rule || position === MAX_LIST_LENGTH) break;
+/** Where nothing ties an item to the seeds, these stages are why the data that there was does not. */
+const EARLIER_STAGES: Partial<Record<LinkOutcome, RecommendationOutcome>> = {
+  OUTSIDE_WINDOW: "outsideWindow",
+  BELOW_THRESHOLD: "belowThreshold",
+  PRUNED: "pruned",
+};
+
+/** Names the first stage that keeps an item out of the first `first` of a list. */
+export function fateOf(view: View, request: ListRequest, ref: EntityRef, first: number): RecommendationFate {
+  const { graph } = view;
+  const target = graph.find(ref);
+  if (target === undefined) return { outcome: "noData", summary: "It is not in this build." };
+  const name = graph.label(target);
+  const recommender = view.build.recommender(request.model);
+  const { rule, position, passed, item: found } = locate(graph, recommender, request, target);
+  const [item] = found ? [found] : recommender.rank(graph, { ...request, only: [target] });
+  const scored = new ExplainedItems(view, request, [item]);
+
+  if (rule) {
+    const summary = `${name} is left out because ${REMOVAL_CAUSES[rule]}.`;
+    return { outcome: REMOVAL_OUTCOMES[rule] ?? "filtered", summary, rule, scored };
   }
-  return rule ? { rule } : { cutoffScore };
+  if (position !== undefined && position <= first)
+    return {
+      outcome: "recommended",
+      summary: `${name} is number ${position}. ${scored.reasonAt(0)}`,
+      position,
+      scored,
+    };
+  const cutoffScore = passed.slice(0, first).at(-1)?.score;
+  const place = { position, cutoffScore, scored };
+  if (item.fallback)
+    return {
+      ...place,
+      outcome: "noData",
+      summary: `${name} is left out because no liked seed votes for it.`,
+    };
+  const standing = position === undefined ? `not among the first ${MAX_LIST_LENGTH}` : `number ${position}`;
+  const gap = cutoffScore === undefined ? "" : `, where number ${first} scores ${cutoffScore.toPrecision(3)}`;
+  const summary = `${name} is outranked: it is ${standing}, with a score of ${item.score.toPrecision(3)}${gap}.`;
+  return { ...place, outcome: "outranked", summary };
 }
 
-/** Names the first stage that keeps `target` out of the first `first` items of a list. */
-export function explainRecommendation(
+/** Adds the link from the weightiest seed that could have one, which may tell of an earlier stage. */
+export async function withSeedLink(
   view: View,
-  request: ListRequest,
-  target: number,
-  first: number,
-): RecommendationFate {
+  { seeds }: ListRequest,
+  item: EntityRef,
+  fate: RecommendationFate,
+): Promise<RecommendationFate & { link?: LinkExplanation }> {
   const { graph } = view;
-  const name = label(graph, target);
-  const { found, ...place } = trace(view, request, target, first);
-  const [own] = recommenderOf(view, request.model).rank(graph, { ...request, only: [target] });
-  const item = found ?? own;
-  const scored = explained(view, request, [item]);
-  const verdict = (outcome: RecommendationOutcome, summary: string): RecommendationFate => ({
-    ...place,
-    scored,
-    outcome,
-    summary,
-  });
-
-  if (place.rule) {
-    const [outcome, cause] = REMOVALS[place.rule];
-    return verdict(outcome, `${name} is left out because ${cause}.`);
-  }
-  if (place.position !== undefined && place.position <= first) {
-    return verdict("recommended", `${name} is number ${place.position}. ${scored.reasonAt(0)}`);
-  }
-  if (item.fallback) return verdict("noData", `${name} is left out because no liked seed votes for it.`);
-  const standing =
-    place.position === undefined ? `not among the first ${MAX_LIST_LENGTH}` : `number ${place.position}`;
-  const gap =
-    place.cutoffScore === undefined
-      ? ""
-      : `, where number ${first} scores ${place.cutoffScore.toPrecision(3)}`;
-  return verdict(
-    "outranked",
-    `${name} is outranked: it is ${standing}, with a score of ${item.score.toPrecision(3)}${gap}.`,
-  );
+  const [seed] = seeds
+    .filter(({ entity, weight }) => weight > 0 && linkKindBetween(graph.kind(entity), item.kind))
+    .sort((a, b) => b.weight - a.weight);
+  if (!seed) return fate;
+  const link = await explainPair(view, graph.ref(seed.entity), item);
+  const earlier = fate.outcome === "noData" && EARLIER_STAGES[link.outcome];
+  return earlier ? { ...fate, link, outcome: earlier, summary: link.summary } : { ...fate, link };
 }

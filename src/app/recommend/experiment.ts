@@ -1,7 +1,7 @@
 import { HorotoneError } from "../../core/errors.js";
 import { MODELS, type ModelName } from "../../ranking/recommender.js";
 import { assignVariant, parseVariants, type Variant } from "../../experiment/assign.js";
-import type { View } from "../serving/serving.js";
+import type { View } from "../serving/view.js";
 
 export interface ModelVariant extends Variant {
   name: ModelName;
@@ -19,12 +19,12 @@ export function modelVariants(text: string): ModelVariant[] {
 
 /** A listener's side of an experiment. Undefined, for all listeners alike, if the build lacks one side's model. */
 export function assignModel(
-  { recommenders }: View,
+  { build }: View,
   experiment: string,
   listener: string,
   variantsText: string,
 ): ModelName | undefined {
   const variants = modelVariants(variantsText);
-  if (!variants.every(({ name }) => recommenders[name])) return undefined;
+  if (!variants.every(({ name }) => build.recommenders[name])) return undefined;
   return assignVariant(experiment, listener, variants).name as ModelName;
 }

@@ -1,9 +1,9 @@
-import type { Contribution, RankQuery, Recommender } from "../../ranking/recommender.js";
+import type { Contribution, ModelName, RankQuery } from "../../ranking/recommender.js";
 import { distance } from "../../math/ball.js";
 import { reasonText } from "../../playlist/reason.js";
 import type { RuleName } from "../../playlist/rules.js";
 import type { ListItem } from "../../playlist/select.js";
-import type { View } from "../serving/serving.js";
+import type { View } from "../serving/view.js";
 
 export type Removals = Partial<Record<RuleName, number>>;
 
@@ -15,15 +15,14 @@ export class ExplainedItems {
 
   constructor(
     readonly view: View,
-    private readonly recommender: Recommender,
-    private readonly query: RankQuery,
+    private readonly query: RankQuery & { model: ModelName },
     readonly items: readonly ListItem[],
   ) {}
 
   /** For every item. They are bulky, so a remembered page does not keep them. */
   contributions(): Contribution[][] {
     const entities = this.items.map(({ entity }) => entity);
-    return this.recommender.explain(this.view.graph, this.query, entities);
+    return this.view.build.recommender(this.query.model).explain(this.view.graph, this.query, entities);
   }
 
   reasonAt(at: number): string {

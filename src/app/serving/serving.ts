@@ -1,15 +1,8 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Snapshot } from "../../core/build.js";
 import { HorotoneError } from "../../core/errors.js";
-import { Graph } from "../../graph/graph.js";
-import type { ModelName, Recommender } from "../../ranking/recommender.js";
 import type { StoreState } from "../../core/store.js";
-import { warmIndexes } from "../../graph/nearest.js";
-import { createRecommenders } from "../../ranking/recommenders.js";
+import { Turns } from "../../core/turns.js";
 import type { Store } from "../../store/open-store.js";
-import { warmLookups } from "../../graph/lookup.js";
-import { squaredNorms } from "../../graph/space.js";
-import { readOverlay } from "../editorial/rules.js";
+import { loadBuild, readView, type LoadedBuild, type View } from "./view.js";
 
 /** A quarter of the two seconds within which an editorial change must reach every server. */
 const POLL_INTERVAL_MS = 500;
@@ -20,43 +13,9 @@ const LOGIN_RETRY_MS = 30_000;
 /** A build that failed to load is not read again at every poll. */
 const RELOAD_DELAY_MS = 3000;
 
-/** One build under one set of editorial rules. Immutable: any change gives a new view. */
-export interface View {
-  snapshot: Snapshot;
-  graph: Graph;
-  recommenders: Partial<Record<ModelName, Recommender>>;
-}
-
-type LoadedBuild = Omit<View, "graph">;
-
 export interface ServingLog {
   info(facts: object, message: string): void;
   error(facts: object, message: string): void;
-}
-
-/** Reads a build and makes its indexes, letting requests through between the steps. */
-async function loadBuild(store: Store, buildId: string): Promise<LoadedBuild> {
-  const snapshot = await store.readSnapshot(buildId);
-  const graph = new Graph(snapshot);
-  // The first use of each of these makes a table over the whole build, which no request should wait for.
-  for (const warm of [
-    () => warmIndexes(graph),
-    () => squaredNorms(graph),
-    () => graph.parents(0),
-    () => graph.tracksBy(0),
-  ]) {
-    await nextTurn();
-    warm();
-  }
-  await warmLookups(snapshot);
-  return { snapshot, recommenders: createRecommenders(snapshot) };
-}
-
-/** Any finished build under today's rules. */
-export async function loadView(store: Store, buildId: string): Promise<View> {
-  const build = await loadBuild(store, buildId);
-  const { overlay } = await readOverlay(store, build.snapshot, Date.now());
-  return { ...build, graph: new Graph(build.snapshot, overlay) };
 }
 
 /** Keeps the active build and the editorial rules in memory, and goes on serving them while the store is away. */
@@ -65,12 +24,12 @@ export class Serving {
   loaded: View | undefined;
   /** The editorial revision that `loaded` includes. */
   revision = 0;
-  private rulesValidUntil = Infinity;
   private state: StoreState | undefined;
   private pollFailure: Error | undefined;
   private loadFailure: { buildId: string; error: Error; at: number } | undefined;
   private loading: Promise<void> | undefined;
-  private queue: Promise<unknown> = Promise.resolve();
+  /** Views change one at a time, so that rules read earlier never replace rules read later. */
+  private readonly turns = new Turns();
   private timer: NodeJS.Timeout | undefined;
   private stopped = false;
 
@@ -106,12 +65,13 @@ export class Serving {
 
   /** Applies every rule written before this call. A newly activated build starts loading, and is not waited for. */
   refresh(): Promise<void> {
-    return this.inTurn(async () => {
+    return this.turns.take(async () => {
       const state = await this.store.state();
       this.state = state;
       this.loadIfNew(state);
-      const changed = state.editorialRevision !== this.revision || Date.now() >= this.rulesValidUntil;
-      if (this.loaded && changed) await this.serve(this.loaded, state);
+      const { loaded } = this;
+      if (loaded && (state.editorialRevision !== this.revision || Date.now() >= loaded.validUntil))
+        await this.serve(loaded.build, state);
     });
   }
 
@@ -124,13 +84,6 @@ export class Serving {
     }
     if (this.loadFailure && this.loadFailure.buildId === this.state?.activeBuildId)
       throw this.loadFailure.error;
-  }
-
-  /** Views change one at a time, so that rules read earlier never replace rules read later. */
-  private inTurn(work: () => Promise<void>): Promise<void> {
-    const done = this.queue.then(work);
-    this.queue = done.catch(() => {});
-    return done;
   }
 
   private async poll(): Promise<void> {
@@ -158,7 +111,7 @@ export class Serving {
   }
 
   private loadIfNew({ activeBuildId: buildId }: StoreState): void {
-    if (buildId === null || buildId === this.loaded?.snapshot.build.id || this.loading) return;
+    if (buildId === null || buildId === this.loaded?.build.id || this.loading) return;
     if (this.loadFailure?.buildId === buildId && Date.now() < this.loadFailure.at + RELOAD_DELAY_MS) return;
     this.loading = this.load(buildId).finally(() => (this.loading = undefined));
   }
@@ -167,7 +120,7 @@ export class Serving {
     const began = Date.now();
     try {
       const build = await loadBuild(this.store, buildId);
-      await this.inTurn(async () => {
+      await this.turns.take(async () => {
         const state = await this.store.state();
         // A build that was rolled back while it loaded is never served in place of the one restored.
         if (this.loaded && state.activeBuildId !== buildId) return;
@@ -182,10 +135,8 @@ export class Serving {
   }
 
   /** `state` was read before the rules are, so a change between the two is read again, never missed. */
-  private async serve({ snapshot, recommenders }: LoadedBuild, state: StoreState): Promise<void> {
-    const { overlay, validUntil } = await readOverlay(this.store, snapshot, Date.now());
-    this.loaded = { snapshot, recommenders, graph: new Graph(snapshot, overlay) };
+  private async serve(build: LoadedBuild, state: StoreState): Promise<void> {
+    this.loaded = await readView(build);
     this.revision = state.editorialRevision;
-    this.rulesValidUntil = validUntil ?? Infinity;
   }
 }

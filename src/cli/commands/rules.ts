@@ -1,9 +1,10 @@
 import { userInfo } from "node:os";
 import type { Command } from "commander";
-import type { Change, Desk } from "../../app/editorial/changes.js";
+import type { Editor } from "../../app/editorial/changes.js";
 import { HorotoneError } from "../../core/errors.js";
+import type { Change } from "../../editorial/rule-book.js";
 import { isStanding, type Rule } from "../../editorial/rule.js";
-import { describeAction } from "../../editorial/describe.js";
+import { describeAction } from "../../editorial/rules/registry.js";
 import { action, type Invocation } from "../action.js";
 
 const ERRORS_SHOWN = 20;
@@ -20,7 +21,7 @@ function withChangeFlags(command: Command): Command {
     .option("--preview", "Say what would change, and store nothing");
 }
 
-async function deskOf({ flags, store: open }: Invocation<ChangeFlags>): Promise<Desk> {
+async function editorOf({ flags, store: open }: Invocation<ChangeFlags>): Promise<Editor> {
   const store = await open();
   const { activeBuildId } = await store.state();
   if (activeBuildId === null) {
@@ -29,20 +30,25 @@ async function deskOf({ flags, store: open }: Invocation<ChangeFlags>): Promise<
       "Rules are checked against the active build, and there is none. Run `horotone build`.",
     );
   }
-  const snapshot = await store.readSnapshot(activeBuildId);
+  const { LoadedBuild } = await import("../../app/serving/view.js");
+  const build = new LoadedBuild(store, await store.readSnapshot(activeBuildId));
   const author = flags.author?.trim() || userInfo().username;
-  return { store, snapshot, author, now: Date.now(), preview: flags.preview ?? false };
+  return { build, author, preview: flags.preview ?? false };
 }
 
-function printChange({ print }: Invocation<ChangeFlags>, { preview }: Desk, { rules, effect }: Change): void {
-  const { summary, notes } = effect;
+function printChange(
+  { print }: Invocation<ChangeFlags>,
+  { preview }: Editor,
+  { rules, effect }: Change,
+): void {
+  const { summary, notes, changesNothing } = effect;
   const lines = [summary, ...notes, preview ? "This is a preview: nothing was stored." : "Done."];
-  print({ preview, summary, notes, rules }, () => lines.join("\n"));
+  print({ preview, summary, notes, changesNothing, rules }, () => lines.join("\n"));
 }
 
 async function standingRules({ store }: Invocation<object>): Promise<Rule[]> {
-  const { listRules } = await import("../../app/editorial/rules.js");
-  return (await listRules(await store())).filter((rule) => isStanding(rule, Date.now()));
+  const { readRules } = await import("../../store/editorial.js");
+  return (await readRules((await store()).database)).filter((rule) => isStanding(rule, Date.now()));
 }
 
 export function register(program: Command): void {
@@ -81,9 +87,9 @@ export function register(program: Command): void {
       action<ChangeFlags>(async (invocation) => {
         const { importRules } = await import("../../app/editorial/changes.js");
         const [path] = invocation.args;
-        const desk = await deskOf(invocation);
-        const outcome = await importRules(desk, path);
-        if ("rules" in outcome) return printChange(invocation, desk, outcome);
+        const editor = await editorOf(invocation);
+        const outcome = await importRules(editor, path);
+        if ("rules" in outcome) return printChange(invocation, editor, outcome);
         const { refusals } = outcome;
         const lines = refusals
           .slice(0, ERRORS_SHOWN)
@@ -101,11 +107,11 @@ export function register(program: Command): void {
     .action(
       action<ChangeFlags & { reason: string }>(async (invocation) => {
         const { undoRule } = await import("../../app/editorial/changes.js");
-        const desk = await deskOf(invocation);
+        const editor = await editorOf(invocation);
         printChange(
           invocation,
-          desk,
-          await undoRule(desk, { id: invocation.args[0], reason: invocation.flags.reason }),
+          editor,
+          await undoRule(editor, { id: invocation.args[0], reason: invocation.flags.reason }),
         );
       }),
     );
@@ -115,10 +121,11 @@ export function register(program: Command): void {
     .description("Print the whole audit trail, newest first")
     .action(
       action(async ({ store, print }) => {
-        const { listAudit, listRules } = await import("../../app/editorial/rules.js");
-        const entries = await listAudit(await store(), { limit: MAX_AUDIT_ENTRIES });
+        const { readAudit, readRules } = await import("../../store/editorial.js");
+        const { database } = await store();
+        const entries = await readAudit(database, { limit: MAX_AUDIT_ENTRIES });
         const summaries = new Map(
-          (await listRules(await store())).map((rule) => [rule.id, describeAction(rule.action)]),
+          (await readRules(database)).map((rule) => [rule.id, describeAction(rule.action)]),
         );
         const trail = entries.map((entry) => ({ ...entry, summary: summaries.get(entry.ruleId) }));
         const lines = trail.map(

@@ -32,7 +32,7 @@ export class ArtistResolver {
   private readonly splitter: CreditSplitter;
 
   constructor(
-    private readonly drafts: Drafts,
+    readonly drafts: Drafts,
     mentions: Mention[],
     { stationNames, corrections }: { stationNames: ReadonlySet<string>; corrections: readonly Correction[] },
   ) {
@@ -66,7 +66,7 @@ export class ArtistResolver {
       if (credit?.cause) mention.cause = credit.cause;
       else if (credit) mention.artists = this.artistsOf(credit);
     }
-    drafts.correct(corrections, (alias) => derivedKey("Artist", alias));
+    drafts.correct(corrections);
   }
 
   /** The artists of a title's `(feat. …)` tag. */
@@ -95,7 +95,8 @@ export class ArtistResolver {
       if (!mention.artistId && mention.origin !== "seed") credit.titles++;
     }
     for (const correction of corrections) {
-      const credit = correction.type === "split" && this.credits.get(correction.alias);
+      if (correction.type !== "split" && correction.type !== "rename") continue;
+      const credit = this.credits.get(correction.type === "split" ? correction.alias : correction.name);
       if (credit && correction.entity.kind === "Artist") credit.certain = true;
     }
     return [...this.credits.values()].sort((a, b) => b.titles - a.titles || (a.text < b.text ? -1 : 1));

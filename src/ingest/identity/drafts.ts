@@ -4,6 +4,7 @@ import type { Correction } from "../../core/counts.js";
 import type { EntityDetails, Registry } from "../../core/entities.js";
 import type { Kind } from "../../core/kinds.js";
 import { cleanText, derivedKey, identityOf } from "../../text/names.js";
+import { splitNote } from "./registry.js";
 
 /** An entity while ingest is still deciding on it. */
 export class Draft {
@@ -55,6 +56,18 @@ export interface Spelling {
   credited?: Draft[];
 }
 
+type Rename = Extract<Correction, { type: "rename" }>;
+
+/** How names lead to drafts of one kind. A track's title does so only beside its lead artist. */
+interface Naming {
+  keyOf: (alias: string, from: Draft) => string;
+  namesake: (rename: Rename, own: Draft | undefined) => Draft | undefined;
+}
+
+function distinguished(key: string, distinction: string): string {
+  return `${key}~${createHash("sha256").update(distinction).digest("hex").slice(0, 6)}`;
+}
+
 /** The drafts of one kind. */
 export class Drafts {
   readonly byKey = new Map<string, Draft>();
@@ -74,9 +87,7 @@ export class Drafts {
 
   /** If the key is taken, a digest of `distinction` is added to it. */
   derive(key: string, name: string, distinction: string): Draft {
-    const free = this.byKey.has(key)
-      ? `${key}~${createHash("sha256").update(distinction).digest("hex").slice(0, 6)}`
-      : key;
+    const free = this.byKey.has(key) ? distinguished(key, distinction) : key;
     return cached(this.byKey, free, () => new Draft(this.kind, free, name, false));
   }
 
@@ -104,37 +115,79 @@ export class Drafts {
 
   /** The entity that a key stands for, even if the key is from an earlier build. */
   find(key: string): Draft | undefined {
+    return this.inLogs(key) ?? this.inLogs(this.stored.get(`${this.kind}:${key}`) ?? key);
+  }
+
+  /** Applies editors' merges and splits of this kind in the order in which they were made, and then their renames. */
+  correct(corrections: readonly Correction[], naming: Naming = this.namingByName()): void {
+    const own = corrections
+      .filter((each) => "entity" in each)
+      .filter(({ entity }) => entity.kind === this.kind);
+    for (const correction of own) {
+      const draft = this.find(correction.entity.key);
+      if (draft && correction.type === "split") this.split(draft, cleanText(correction.alias), naming);
+      if (draft && correction.type === "merge") {
+        const { into, intoName } = correction;
+        this.merge(
+          draft,
+          this.find(into.key) ?? (intoName ? this.standIn(into.key, intoName, draft) : draft),
+        );
+      }
+    }
+    for (const correction of own) if (correction.type === "rename") this.rename(correction, naming);
+  }
+
+  private namingByName(): Naming {
+    const keyOf = (name: string): string => derivedKey(this.kind, name);
+    return {
+      keyOf,
+      namesake: ({ name }) => this.byIdentity.get(identityOf(name)) ?? this.inLogs(keyOf(name)),
+    };
+  }
+
+  private inLogs(key: string): Draft | undefined {
     this.byFormerKey ??= new Map(
       [...this.byKey.values()].flatMap(
         (draft) => draft.formerKeys?.map((former) => [former, draft] as const) ?? [],
       ),
     );
-    const lookUp = (each = key): Draft | undefined => this.byKey.get(each) ?? this.byFormerKey?.get(each);
-    return (lookUp() ?? lookUp(this.stored.get(`${this.kind}:${key}`)))?.survivor;
+    return (this.byKey.get(key) ?? this.byFormerKey.get(key))?.survivor;
   }
 
-  /** Applies editors' merges and splits of this kind, in the order in which they were made. */
-  correct(corrections: readonly Correction[], keyOf: (alias: string, from: Draft) => string): void {
-    for (const correction of corrections) {
-      if (!("entity" in correction) || correction.entity.kind !== this.kind) continue;
-      const draft = this.find(correction.entity.key);
-      if (!draft) continue;
-      if (correction.type === "merge") this.merge(draft, this.find(correction.into.key));
-      else this.split(draft, cleanText(correction.alias), keyOf);
-    }
+  /** A draft that keeps an entity's key in use, when the logs have it only as `other`. */
+  private standIn(key: string, name: string, { performers, performersSettled, song }: Draft): Draft {
+    return Object.assign(this.derive(key, name, key), { performers, performersSettled, song });
   }
 
-  private merge(draft: Draft, into: Draft | undefined): void {
-    if (!into || into === draft) return;
+  private rename(correction: Rename, naming: Naming): void {
+    const { key } = correction.entity;
+    const own = this.inLogs(key);
+    const namesake = naming.namesake(correction, own)?.survivor;
+    if (!namesake || namesake === own) return;
+    if (own && !correction.isUnique && this.stored.get(`${this.kind}:${namesake.key}`) !== own.key) return;
+    // Every station has an id, which in most logs is just its name.
+    if (!namesake.hasId || this.kind === "Station")
+      this.merge(namesake, own ?? this.standIn(key, namesake.name, namesake));
+    else if (!own?.hasId) this.merge(own ?? this.standIn(key, namesake.name, namesake), namesake);
+  }
+
+  private merge(draft: Draft, into: Draft): void {
+    if (into === draft) return;
     draft.mergedInto = into;
     into.addDetails(draft.details);
     for (const key of [draft.key, ...(draft.formerKeys ?? [])]) into.alsoKnownBy(key);
   }
 
-  private split(from: Draft, alias: string, keyOf: (alias: string, from: Draft) => string): void {
+  private split(from: Draft, alias: string, { keyOf }: Naming): void {
     const moved = this.spellings.filter(({ draft, written }) => written === alias && draft.survivor === from);
-    if (moved.length === 0) return;
-    const draft = this.derive(keyOf(alias, from), alias, alias);
+    const key = keyOf(alias, from);
+    if (moved.length === 0) {
+      // The spelling is apart already. An earlier build may have split it off under a key of its own.
+      const issued = distinguished(key, alias);
+      if (this.stored.has(splitNote(this.kind, issued))) this.byKey.get(key)?.survivor.alsoKnownBy(issued);
+      return;
+    }
+    const draft = this.derive(key, alias, alias);
     Object.assign(draft, { splitFrom: from, performers: from.performers, song: from.song });
     for (const spelling of moved) Object.assign(spelling, { draft, shown: alias });
   }

@@ -2,7 +2,7 @@ import { cached } from "../../core/cached.js";
 import type { Entities } from "../../core/entities.js";
 import { KINDS } from "../../core/kinds.js";
 import { rowsFrom, type Rows } from "../../core/rows.js";
-import { identityOf } from "../../text/names.js";
+import { untaggedIdentity } from "../../text/names.js";
 import type { Identities } from "./resolve.js";
 import type { Draft } from "./drafts.js";
 
@@ -10,12 +10,11 @@ const indexesOf = (drafts: Iterable<Draft> = []): number[] => Array.from(drafts,
 
 /** A title with a tag of no known meaning is still a version, if its artist also has the title without it. */
 function groupSongs(drafts: Draft[]): Uint32Array {
-  const firstVersions = new Map<Draft, Map<string, number>>();
+  const firstVersions = new Map<Draft, Map<string | undefined, number>>();
   return Uint32Array.from(drafts, ({ index, name, performers, song }) => {
     if (!performers || !song) return index;
     const versions = cached(firstVersions, performers[0], () => new Map());
-    const untagged = name.endsWith(")") && versions.get(identityOf(name.replace(/\([^()]*\)$/, "")));
-    return untagged || cached(versions, song, () => index);
+    return versions.get(untaggedIdentity(name)) ?? cached(versions, song, () => index);
   });
 }
 

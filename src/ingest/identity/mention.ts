@@ -1,5 +1,5 @@
 import type { EntityDetails } from "../../core/entities.js";
-import { cleanText } from "../../text/names.js";
+import { cleanText, plainIsrc } from "../../text/names.js";
 import { readDecimal, readDuration, readList } from "../../text/values.js";
 import { isPlaceholder } from "./not-music.js";
 import type { Spelling } from "./drafts.js";
@@ -77,6 +77,6 @@ export function readCard(cells: (string | undefined)[]): EntityDetails | null {
   if (album) details.album = album;
   if (durationSeconds > 0 && Number.isFinite(durationSeconds)) details.durationSeconds = durationSeconds;
   if (artworkUrl) details.artworkUrl = artworkUrl;
-  if (isrc) details.isrc = isrc.replace(/[\s-]/g, "").toUpperCase();
+  if (isrc) details.isrc = plainIsrc(isrc);
   return details;
 }

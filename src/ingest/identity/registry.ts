@@ -10,7 +10,7 @@ import type { Drafts } from "./drafts.js";
  * `KIND: split KEY` names the entity that KEY was split from, and returns to if the split is undone.
  */
 const stemNote = (stem: string): RefText => `Track: by ${stem}`;
-const splitNote = (kind: Kind, key: string): RefText => `${kind}: split ${key}`;
+export const splitNote = (kind: Kind, key: string): RefText => `${kind}: split ${key}`;
 
 /** The stored registry, brought up to date kind by kind. It stays flat: every alias leads straight to a key. */
 export class RegistryUpdate {

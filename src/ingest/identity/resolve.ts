@@ -2,7 +2,7 @@ import { cached } from "../../core/cached.js";
 import type { Correction } from "../../core/counts.js";
 import type { Registry } from "../../core/entities.js";
 import { KINDS, type Kind } from "../../core/kinds.js";
-import { derivedKey, foldName } from "../../text/names.js";
+import { foldName } from "../../text/names.js";
 import { ArtistResolver, isCatalogued } from "./artists.js";
 import { genresByVote } from "./genres.js";
 import type { Mention } from "./mention.js";
@@ -72,6 +72,7 @@ function assignGenres(
     if (name)
       primary.set(artist, draftsByKind.Genre.spell(draftsByKind.Genre.named(name), name, name, 1).draft);
   }
+  const corrected = new Set<Draft>();
   for (const correction of corrections) {
     const artist = correction.type === "genre" && draftsByKind.Artist.find(correction.artistKey);
     if (!artist) continue;
@@ -79,10 +80,11 @@ function assignGenres(
     const genre =
       draftsByKind.Genre.find(genreKey) ?? draftsByKind.Genre.derive(genreKey, genreName, genreKey);
     primary.set(artist, genre);
-    artist.details = {
-      ...artist.details,
-      genres: [...new Set([genre.name, ...(artist.details?.genres ?? [])])],
-    };
+    corrected.add(artist);
+  }
+  for (const artist of corrected) {
+    const [, ...others] = artist.details?.genres ?? [];
+    artist.details = { ...artist.details, genres: [...new Set([primary.get(artist)!.name, ...others])] };
   }
   return [...primary].map(([artist, genre]) => [genre, artist]);
 }
@@ -97,11 +99,9 @@ export function resolveIdentities(
     KINDS.map((kind) => [kind, new Drafts(kind, stored)]),
   ) as Identities["draftsByKind"];
   const registry = new RegistryUpdate(stored);
-  const correct = (kind: Kind): void =>
-    draftsByKind[kind].correct(corrections, (alias) => derivedKey(kind, alias));
 
   resolveStations(draftsByKind.Station, stations);
-  correct("Station");
+  draftsByKind.Station.correct(corrections);
   const stationNames = new Set(stations.flatMap(({ id, name }) => [foldName(id), foldName(name)]));
   const artists = new ArtistResolver(draftsByKind.Artist, mentions, { stationNames, corrections });
   registry.record(draftsByKind.Artist);
@@ -117,8 +117,8 @@ export function resolveIdentities(
         station,
       ]);
   }
-  correct("Format");
-  correct("Genre");
+  draftsByKind.Format.correct(corrections);
+  draftsByKind.Genre.correct(corrections);
   const members = new Map<Draft, Set<Draft>>();
   for (const [{ survivor: group }, member] of memberships.filter(([, { inBuild }]) => inBuild)) {
     group.inBuild = true;

@@ -57,7 +57,13 @@ export class TrackResolver {
       if (artists && title && !mention.cause) mention.track = this.byName(mention, artists);
     }
     for (const { track, details } of mentions) track?.draft.addDetails(details);
-    this.drafts.correct(corrections, (alias, from) => derivedKey("Track", alias, from.performers?.[0].name));
+    this.drafts.correct(corrections, {
+      keyOf: (alias, from) => derivedKey("Track", alias, from.performers?.[0].name),
+      namesake: ({ name, leadKey = "" }, own) => {
+        const lead = own?.performers?.[0] ?? this.artists.drafts.find(leadKey);
+        return lead && this.discography(lead).tracks.get(identityOf(parseTitle(name).name));
+      },
+    });
   }
 
   private discography(artist: Draft): Discography {

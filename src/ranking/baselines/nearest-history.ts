@@ -1,6 +1,7 @@
+import { distancesFrom } from "../../graph/space.js";
 import type { Contribution } from "../recommender.js";
-import { distancesFrom, nearestToAny } from "../signals/closeness.js";
-import { NO_SCORES, provisionalOfKind, scaledTo, type Scorer } from "../ranked-list.js";
+import { nearestToAny } from "../signals/closeness.js";
+import { NO_SCORES, scaledTo, type Scorer } from "../ranked-list.js";
 import type { Popularity } from "./popularity.js";
 import { splitSeeds } from "../seeds.js";
 
@@ -16,7 +17,7 @@ export function nearestHistoryScorer(popularity: Popularity): Scorer {
     const entities = [
       ...new Set([
         ...nearestToAny(graph, liked, query.kind, CANDIDATES),
-        ...provisionalOfKind(graph, query.kind),
+        ...graph.provisionalOfKind(query.kind),
       ]),
     ];
     const total = [...liked, ...disliked].reduce((sum, { weight }) => sum + Math.abs(weight), 0);

@@ -1,17 +1,18 @@
 import { cached } from "../../core/cached.js";
 import type { Graph } from "../../graph/graph.js";
 import type { Channel, EvidenceTables, RankedKind, VoteRows } from "../../core/ranker-model.js";
+import { addedLinks, formerMembers } from "../../graph/links.js";
 import type { Seed } from "../recommender.js";
 import type { Tally } from "../../math/tally.js";
+import { amendedRoster, voteOf } from "./added-votes.js";
 import { ROSTER_LENGTH } from "./airplay.js";
-import { additionsOf, amendedRoster } from "./amendments.js";
 import { castRow, eachVote, rowLength, singleRow } from "./vote-rows.js";
 
 /** One row of votes, cast on behalf of one seed. */
 export interface Ballot {
   seed: number;
-  /** An `overlay` ballot comes from an added link, a new release or a dislike, and not from the logs. */
-  channel: Channel | "overlay";
+  /** A `direct` ballot comes from an added link, a new release or a dislike, and not from the logs. */
+  channel: Channel | "direct";
   votes: VoteRows;
   row: number;
   /** Positive, for a negative seed too. */
@@ -47,7 +48,7 @@ class BallotBox {
   private follow(entity: number, weight: number): void {
     const { graph } = this;
     const kind = graph.kind(entity);
-    for (const member of [entity, ...(graph.overlay.absorbed.get(entity) ?? [])]) {
+    for (const member of graph.members(entity)) {
       if (kind === "Track") this.followTrack(member, weight);
       else if (kind === "Artist") this.followArtist(member, weight);
       else this.addRoster("roster", member, weight);
@@ -55,7 +56,7 @@ class BallotBox {
     this.followAdditions(entity, weight);
     if (kind !== "Track") return;
     const performers = graph.performers(entity);
-    for (const artist of performers) this.follow(graph.survivor(artist), weight / performers.length);
+    for (const artist of performers) this.follow(artist, weight / performers.length);
   }
 
   private followTrack(track: number, weight: number): void {
@@ -74,8 +75,7 @@ class BallotBox {
     // An artist that nobody has played has only its genres to go by, so they count as if they were the seeds.
     const genreChannel = this.ballots.length === before ? "roster" : "genre";
     eachVote(genres, artist, (genre, share) => {
-      if (!this.graph.overlay.removedLinks.get(genre)?.has(artist))
-        this.addRoster(genreChannel, genre, weight * share);
+      if (!formerMembers(this.graph, genre)?.has(artist)) this.addRoster(genreChannel, genre, weight * share);
     });
     if (this.kind !== "Track") return;
     this.add("ownTracks", ownTracks, artist, weight);
@@ -86,23 +86,26 @@ class BallotBox {
 
   private followAdditions(entity: number, weight: number): void {
     const { graph, tables, kind } = this;
-    const { children, parents } = additionsOf(graph);
     const isTrack = graph.kind(entity) === "Track";
-    for (const parent of parents.get(entity) ?? []) {
-      const share = weight / parents.get(entity)!.length;
+    const parents = addedLinks(graph, entity, "parents");
+    for (const link of parents) {
+      const { parent } = link;
+      const share = (weight * voteOf(link)) / parents.length;
       if (graph.kind(parent) === "Genre") this.addRoster("genre", parent, share);
       else if (graph.kind(parent) === "Station")
         this.addRoster(isTrack ? "trackAirplay" : "artistAirplay", parent, share);
       // A provisional entity has no evidence of its own, so it borrows that of the artists who feature it.
-      else if (graph.provisional(entity)) this.followArtist(parent, share);
+      else if (graph.isProvisional(entity)) this.followArtist(parent, share);
     }
-    if (graph.kind(entity) !== "Artist") return;
-    const added = children.get(entity) ?? [];
-    const direct = added.filter((child) => graph.kind(child) === kind);
-    if (direct.length > 0) this.addList(direct, weight, entity);
-    if (kind !== "Track") return;
-    for (const child of added) {
-      this.add("overlay", tables.ownTracks, child, weight, TRACKS_PER_RELATED_ARTIST);
+    const children = new Map(graph.addedTracksBy(entity).map((track) => [track, 1]));
+    for (const link of addedLinks(graph, entity, "children")) children.set(link.child, voteOf(link));
+    for (const [child, vote] of children) {
+      if (graph.kind(child) === "Station") this.addRoster("roster", child, weight * vote);
+      // A group's roster has its added members already.
+      else if (graph.kind(child) === kind && graph.kind(entity) === "Artist")
+        this.addList([child], weight * vote, entity);
+      else if (graph.kind(child) === "Artist" && kind === "Track")
+        this.add("direct", tables.ownTracks, child, weight * vote, TRACKS_PER_RELATED_ARTIST);
     }
   }
 
@@ -113,14 +116,8 @@ class BallotBox {
   }
 
   private addList(entities: readonly number[], weight: number, owner: number): void {
-    this.add(
-      "overlay",
-      singleRow(entities.map((entity) => ({ entity, strength: 1 }))),
-      0,
-      weight,
-      Infinity,
-      owner,
-    );
+    const votes = singleRow(entities.map((entity) => ({ entity, strength: 1 })));
+    this.add("direct", votes, 0, weight, Infinity, owner);
   }
 
   private addRoster(channel: Channel, group: number, weight: number): void {

@@ -1,7 +1,6 @@
 import type { Graph } from "../../graph/graph.js";
 import type { RankedKind } from "../../core/ranker-model.js";
 import type { Seed } from "../recommender.js";
-import { distance } from "../../math/ball.js";
 import { nearest } from "../../graph/nearest.js";
 
 /** Nearest neighbours are looked up for at most this many of the weightiest points. */
@@ -9,8 +8,7 @@ const MAX_LOOKUPS = 24;
 
 /** The point that stands for a seed. A track's lead artist has far more links than the track, so it is placed better. */
 export function standInOf(graph: Graph, entity: number): number {
-  const [lead] = graph.kind(entity) === "Track" ? graph.performers(entity) : [];
-  return lead === undefined ? entity : graph.survivor(lead);
+  return graph.performers(entity)[0] ?? entity;
 }
 
 /** About `limit` entities in all, drawn evenly from around each of `points`. */
@@ -24,19 +22,6 @@ export function nearestToAny(
   const centres = [...new Set(weightiest)].slice(0, MAX_LOOKUPS);
   const each = { kind, limit: Math.ceil(limit / centres.length) };
   return centres.flatMap((centre) => nearest(graph, graph.vector(centre), each).map(({ entity }) => entity));
-}
-
-export function distancesFrom(graph: Graph, point: number, entities: readonly number[]): Float64Array {
-  const from = graph.vector(point);
-  const { rank, vectors } = graph.data.embedding;
-  const distances = new Float64Array(entities.length);
-  entities.forEach((entity, at) => {
-    distances[at] =
-      entity < graph.builtCount
-        ? distance(from, vectors, entity * rank)
-        : distance(from, graph.vector(entity));
-  });
-  return distances;
 }
 
 /**

@@ -1,7 +1,6 @@
 import type { Graph } from "../../graph/graph.js";
 import type { RankQuery, Seed } from "../recommender.js";
 import type { Tally } from "../../math/tally.js";
-import { artistsBehind } from "./amendments.js";
 import { familiarity } from "../baselines/popularity.js";
 
 /** At the familiar end of the dial the seeds' own artists gain this factor, and at the other end they lose it. */
@@ -11,11 +10,8 @@ const OTHERS_BETWEEN = 3;
 const SPACED_PLACES = 150;
 
 function scoredTracksBy(graph: Graph, artists: readonly number[], scores: Tally): Set<number> {
-  const members = new Set(
-    artists.flatMap((artist) => [artist, ...(graph.overlay.absorbed.get(artist) ?? [])]),
-  );
   return new Set(
-    [...members].flatMap((artist) => graph.tracksBy(artist).filter((track) => scores.values[track] > 0)),
+    artists.flatMap((artist) => graph.tracksBy(artist).filter((track) => scores.values[track] > 0)),
   );
 }
 
@@ -57,7 +53,7 @@ export function ownTrackFactors(
   );
   const dial = OWN_ARTIST_FACTOR ** familiarity(query);
   if (dial === 1) return factors;
-  const artists = seeds.flatMap((seed) => [...artistsBehind(graph, seed)]);
+  const artists = seeds.flatMap((seed) => graph.artistsOf(seed));
   for (const track of scoredTracksBy(graph, artists, scores))
     factors.set(track, (factors.get(track) ?? 1) * dial);
   return factors;

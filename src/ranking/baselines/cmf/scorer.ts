@@ -1,11 +1,11 @@
 import { kindRange } from "../../../core/entities.js";
 import type { Graph } from "../../../graph/graph.js";
 import type { CmfModel, EvidenceTables } from "../../../core/ranker-model.js";
+import { addedLinks } from "../../../graph/links.js";
 import type { Contribution } from "../../recommender.js";
 import { standInOf } from "../../signals/closeness.js";
-import { additionsOf } from "../../signals/amendments.js";
 import { eachVote } from "../../signals/vote-rows.js";
-import { NO_SCORES, provisionalOfKind, scaledTo, type Scorer } from "../../ranked-list.js";
+import { NO_SCORES, scaledTo, type Scorer } from "../../ranked-list.js";
 import type { Popularity } from "../popularity.js";
 import { splitSeeds } from "../../seeds.js";
 import { Factorisation } from "./als.js";
@@ -40,13 +40,14 @@ class Cmf {
     const add = (member: number): void => {
       if (filled.has(member)) return;
       filled.add(member);
-      graph.overlay.absorbed.get(member)?.forEach(add);
+      graph.members(member).forEach(add);
       const kind = graph.kind(member);
       if (kind === "Track") graph.performers(member).forEach(add);
       else if (kind === "Artist") eachVote(this.tables.genres, member, (genre) => filled.add(genre));
       else if (kind !== "Genre")
         eachVote(this.tables.rosters.Artist, member, (artist) => filled.add(artist), ARTISTS_PER_GROUP);
-      if (graph.provisional(member)) additionsOf(graph).parents.get(member)?.forEach(add);
+      if (graph.isProvisional(member))
+        for (const { parent } of addedLinks(graph, member, "parents")) add(parent);
     };
     add(entity);
     return [...filled].flatMap((member) => this.columnOf.get(member) ?? []);
@@ -78,9 +79,9 @@ class Cmf {
       this.columnsOf(graph, entity)[0];
     const { start, end } = kindRange(graph.data.entities, query.kind);
     const built = this.model.columns.filter((entity) => entity >= start && entity < end);
-    const provisional = provisionalOfKind(graph, query.kind).filter(
-      (entity) => columnFor(entity) !== undefined,
-    );
+    const provisional = graph
+      .provisionalOfKind(query.kind)
+      .filter((entity) => columnFor(entity) !== undefined);
     const entities = new Uint32Array(built.length + provisional.length);
     entities.set(built);
     entities.set(provisional, built.length);

@@ -1,0 +1,86 @@
+import type { Graph } from "../graph/graph.js";
+import { spelled } from "../graph/lookup.js";
+import type { RuleSet, Ruling } from "./rule-set.js";
+import type { Rule, Target } from "./rule.js";
+import type { Merge } from "./rules/merge.js";
+import type { Rename } from "./rules/rename.js";
+import type { Split } from "./rules/split.js";
+import { resolve, resolveParts } from "./targets.js";
+
+/* Merges and splits change what an entity is. This file says what that means for the rules made before them. */
+
+/** Whether splitting `alias` off the survivor brings back the duplicate of a merge: it is the duplicate's name. */
+export function reverses(rules: RuleSet, alias: string, { entity }: Merge): boolean {
+  return (
+    alias === entity.name ||
+    rules.of<Rename>("rename", entity).some(({ action }) => action.entity.name === alias)
+  );
+}
+
+/** Whether a merge is in force, and no later split has reversed it. */
+export function mergeStands(rules: RuleSet, merge: Rule<Merge>): boolean {
+  const reversesIt = (split: Rule<Split>): boolean =>
+    rules.isActive(split) &&
+    split.revision > merge.revision &&
+    reverses(rules, split.action.alias, merge.action);
+  return rules.isActive(merge) && !rules.of<Split>("split", merge.action.entity).some(reversesIt);
+}
+
+/** Whether the next build will merge the target into another entity. */
+export function isDuplicate(rules: RuleSet, target: Target): boolean {
+  return rules.of<Merge>("merge", target).some((merge) => mergeStands(rules, merge));
+}
+
+/** Whether the target now leads to the survivor of an editor's merge, whose own facts its corrections must not change. */
+export function wasMergedAway({ graph, rules }: Ruling, target: Target): boolean {
+  const entity = resolve(graph, target);
+  const tookIt = (merge: Rule<Merge>): boolean =>
+    (mergeStands(rules, merge) || rules.isInBuild(merge)) && resolve(graph, merge.action.into) === entity;
+  return (
+    entity !== undefined && graph.key(entity) !== target.key && rules.of<Merge>("merge", target).some(tookIt)
+  );
+}
+
+/** The oldest correction to a fact of the target that went into this build. It alone knows what the catalogue said. */
+export function builtCorrection<Action extends { type: string; entity: Target }>(
+  ruling: Ruling,
+  type: Action["type"],
+  target: Target,
+): Action | undefined {
+  const { graph, rules } = ruling;
+  const entity = resolve(graph, target);
+  const isIt = ({ action }: Rule<Action>): boolean =>
+    resolve(graph, action.entity) === entity && !wasMergedAway(ruling, action.entity);
+  return rules.inBuild<Action>(type).find(isIt)?.action;
+}
+
+/** The entity that a split has made in this build. Ingest names it by its alias, and a track keeps its artists. */
+function splitPart(graph: Graph, whole: number, alias: string): number | undefined {
+  const { asBuilt } = graph;
+  const candidates =
+    graph.kind(whole) === "Track"
+      ? graph.performers(whole).flatMap((artist) => graph.tracksBy(artist))
+      : spelled(asBuilt, "Artist", alias);
+  return candidates.find(
+    (entity) => entity !== whole && !graph.isProvisional(entity) && asBuilt.name(entity) === alias,
+  );
+}
+
+/** Every entity of this build that holds some of what the target was when its rule was made. */
+export function holders({ graph, rules }: Ruling, target: Target): number[] {
+  const found = resolveParts(graph, target);
+  const isMissing = found.length === 0;
+  // Undone splits count too, since a build may have been made with one.
+  for (const { action } of rules.of<Split>("split")) {
+    const { alias, entity } = action;
+    const concernsIt =
+      entity.kind === target.kind && (isMissing ? alias === target.name : target.aliases?.includes(alias));
+    const whole = concernsIt ? resolve(graph, entity) : undefined;
+    if (whole === undefined) continue;
+    const part = splitPart(graph, whole, alias);
+    if (part !== undefined && found.includes(whole)) found.push(graph.survivor(part));
+    // The target is a part, and this build is from before its split.
+    if (part === undefined && isMissing && graph.spellings(whole).includes(alias)) found.push(whole);
+  }
+  return found;
+}

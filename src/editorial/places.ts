@@ -1,0 +1,98 @@
+import type { RankedKind } from "../core/ranker-model.js";
+import type { Graph } from "../graph/graph.js";
+import { steersOf } from "../graph/steers.js";
+import { listOf, locate, MAX_LIST_LENGTH, type ListQuery } from "../playlist/list.js";
+import { defaultRules, REMOVAL_CAUSES } from "../playlist/rules.js";
+import type { ListItem } from "../playlist/select.js";
+import { countText } from "../text/numbers.js";
+import { LIMITS } from "./fields.js";
+import type { Forecast, Trial } from "./rules/kind.js";
+import type { Ruling } from "./rule-set.js";
+import type { Target } from "./rule.js";
+import { named, resolve, targetOf } from "./targets.js";
+
+/** The lists that a pin or promotion applies to, in words. */
+export function listsOf(seed: Target | null): string {
+  return seed ? `lists seeded by ${named(seed)}` : "every list";
+}
+
+/** The seed of a pin or promotion in this graph: null for every list, and undefined if the build lacks it. */
+export function resolveSeed(graph: Graph, seed: Target | null): number | null | undefined {
+  return seed && resolve(graph, seed);
+}
+
+function listText(graph: Graph, seed: number | null): string {
+  return listsOf(seed === null ? null : targetOf(graph, seed));
+}
+
+/** What a client gets who names this one seed, or none, and asks for nothing else. */
+function plainQuery({ graph, rules }: Ruling, entity: number, seed: number | null): ListQuery {
+  const seeds = seed === null ? [] : [{ entity: seed, weight: 1 }];
+  return { seeds, kind: graph.kind(entity) as RankedKind, rules: defaultRules(rules.now) };
+}
+
+/** Makes the real list without the change and with it, and says where it has `entity`. */
+export function placeForecast(
+  { before, after, recommender }: Trial,
+  entity: number,
+  seed: number | null,
+): Forecast & { item?: ListItem } {
+  const query = plainQuery(after, entity, seed);
+  const [was, { position, item, rule }] = [before, after].map(({ graph }) =>
+    locate(graph, recommender, query, entity),
+  );
+  const lists = listText(after.graph, seed);
+  const from = was.position === undefined || seed === null ? "" : `, from place ${countText(was.position)}`;
+  const notes = [
+    rule && `It is left out of ${lists}, because ${REMOVAL_CAUSES[rule]}.`,
+    !rule && !position && `It is not among the first ${countText(MAX_LIST_LENGTH)} of ${lists}.`,
+    position !== undefined &&
+      (position === was.position && seed !== null
+        ? `It stays at place ${countText(position)} of ${lists}.`
+        : `It takes place ${countText(position)} of ${lists}${from}.`),
+  ];
+  return { notes, place: position, listSeed: seed ?? undefined, item };
+}
+
+/** The other pins that a change to the pin of `entity` moves, in the lists of each of `seeds`. */
+export function movedPins(
+  { before, after, recommender }: Trial,
+  entity: number,
+  seeds: readonly (number | null)[],
+): Required<Pick<Forecast, "notes" | "moved">> {
+  const moves = new Map<string, { pinned: number; note: string }>();
+  for (const seed of seeds) {
+    const query = plainQuery(after, entity, seed);
+    const [was, is] = [before, after].map(({ graph }) => pinnedPlaces(graph, recommender, query));
+    for (const pinned of new Set([...was.keys(), ...is.keys()])) {
+      const [from, to] = [was.get(pinned), is.get(pinned)];
+      const move =
+        to === undefined ? `loses place ${from}` : `moves ${from ? `from place ${from} ` : ""}to place ${to}`;
+      const said = `${after.graph.label(pinned)} ${move}`;
+      if (pinned !== entity && from !== to && !moves.has(said))
+        moves.set(said, { pinned, note: `${said} of ${listText(after.graph, seed)}.` });
+    }
+  }
+  const found = [...moves.values()];
+  return { notes: found.map(({ note }) => note), moved: [...new Set(found.map(({ pinned }) => pinned))] };
+}
+
+/** The place of each pinned item that is on the list. */
+function pinnedPlaces(
+  graph: Graph,
+  recommender: Trial["recommender"],
+  query: ListQuery,
+): Map<number, number> {
+  const places = new Map<number, number>();
+  const pinCount = steersOf(
+    graph,
+    "pin",
+    query.seeds.map(({ entity }) => entity),
+  ).length;
+  let place = 0;
+  for (const item of listOf(graph, recommender, query, { onRemoved: () => {} })) {
+    if (++place > LIMITS.position + pinCount || places.size === pinCount) break;
+    if (item.pinnedAt !== undefined) places.set(item.entity, place);
+  }
+  return places;
+}

@@ -1,0 +1,66 @@
+import { z } from "zod";
+import type { Graph } from "../../graph/graph.js";
+import { builtGroups, primaryGroups } from "../../graph/groups.js";
+import { findByName } from "../../graph/lookup.js";
+import { derivedKey } from "../../text/names.js";
+import { name, ref } from "../fields.js";
+import { builtCorrection, isDuplicate, wasMergedAway } from "../identity.js";
+import type { Target } from "../rule.js";
+import { named, requireTarget, resolve, targetOf } from "../targets.js";
+import type { RuleKind } from "./kind.js";
+
+/** `previous` is the catalogue's genre. It lets an undo take effect in a build that was made with the correction. */
+type Genre = { type: "genre"; entity: Target; genre: Target | null; previous: Target | null };
+
+const request = z.object({ type: z.literal("genre"), entity: ref, genre: name });
+
+/** The genre that goes by this name, which need not exist yet. */
+export function genreNamed(graph: Graph, name: string): Target {
+  const key = derivedKey("Genre", name);
+  const genre = findByName(graph, "Genre", name) ?? graph.find({ kind: "Genre", key });
+  return genre === undefined ? { kind: "Genre", key, name, otherKeys: [] } : targetOf(graph, genre);
+}
+
+export const genre: RuleKind<Genre, typeof request> = {
+  meaning: "Corrects an artist's primary genre.",
+  request,
+  draft(asked, present) {
+    const { graph } = present;
+    const entity = requireTarget(graph, asked.entity, "entity", ["Artist"]);
+    const [built] = builtGroups(graph, resolve(graph, entity)!);
+    const { previous } = builtCorrection<Genre>(present, "genre", entity) ?? {
+      previous: built === undefined ? null : targetOf(graph, built),
+    };
+    return { ...asked, entity, genre: genreNamed(graph, asked.genre), previous };
+  },
+  others: ({ genre }) => [genre],
+  describe: ({ entity, genre }) => `Set the genre of ${named(entity)} to ${genre?.name ?? "none"}.`,
+  toRow: ({ genre }) => ({ value: genre?.name }),
+  fromRow: (row) => ({ entity: row.entity(), genre: row.value }),
+  steps: {
+    addEntities({ entity: target, genre }, { graph }) {
+      const entity = resolve(graph, target);
+      if (entity !== undefined && genre && resolve(graph, genre) === undefined)
+        graph.add(genre, [{ entity, weight: 1 }]);
+    },
+    amend(action, editing) {
+      const { graph } = editing;
+      const artist = resolve(graph, action.entity);
+      if (artist === undefined) return;
+      const genre = (action.genre && resolve(graph, action.genre)) ?? null;
+      graph.setGenre(artist, genre, { ifUnset: wasMergedAway(editing, action.entity) });
+    },
+  },
+  correction: ({ entity, genre }, { rules }) =>
+    genre && !isDuplicate(rules, entity)
+      ? { type: "genre", artistKey: entity.key, genreKey: genre.key, genreName: genre.name }
+      : undefined,
+  reverse: (action) => ({ ...action, genre: action.previous }),
+  holds(action, artist, { graph }) {
+    const genres = primaryGroups(graph, artist);
+    return genres.length === 1 && genres[0] === (action.genre && resolve(graph, action.genre));
+  },
+  preview: (_, __, { before, after }) => ({
+    notes: [before.graph.count < after.graph.count && "That genre is new, and is created."],
+  }),
+};

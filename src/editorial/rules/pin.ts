@@ -1,0 +1,68 @@
+import { z } from "zod";
+import { isBlocked } from "../../graph/blocks.js";
+import { seedsWithPins, steersOf } from "../../graph/steers.js";
+import { DEFAULTS, LIMITS, ref } from "../fields.js";
+import { listsOf, movedPins, placeForecast, resolveSeed } from "../places.js";
+import type { Target } from "../rule.js";
+import { named, RECOMMENDED_KINDS, requireTarget, resolve } from "../targets.js";
+import type { Forecast, RuleKind, Trial } from "./kind.js";
+
+type Pin = { type: "pin"; entity: Target; seed: Target | null; position: number };
+
+/** A preview of a pin for every list looks for moves in the lists of at most this many seeds. */
+const SEEDS_TRIED = 20;
+
+const position = z.int().min(1).max(LIMITS.position).default(DEFAULTS.position);
+const request = z.object({ type: z.literal("pin"), entity: ref, seed: ref.optional(), position });
+
+function forecast(action: Pin, entity: number, trial: Trial): Forecast {
+  const { graph } = trial.after;
+  const seed = resolveSeed(graph, action.seed);
+  if (seed === undefined) return { notes: [] };
+  const contests = (other: number): boolean =>
+    steersOf(graph, "pin", [other]).some(({ value }) => value >= action.position);
+  const seeds =
+    seed === null ? [null, ...seedsWithPins(graph).filter(contests).slice(0, SEEDS_TRIED)] : [seed];
+  const own = placeForecast(trial, entity, seed);
+  const { notes, moved } = movedPins(trial, entity, seeds);
+  return { ...own, notes: [...own.notes, ...notes], moved };
+}
+
+export const pin: RuleKind<Pin, typeof request> = {
+  meaning: "Gives an entity a fixed place in lists.",
+  request,
+  draft: (asked, { graph }) => ({
+    ...asked,
+    seed: asked.seed ? requireTarget(graph, asked.seed, "seed") : null,
+    entity: requireTarget(graph, asked.entity, "entity", RECOMMENDED_KINDS),
+  }),
+  others: ({ seed }) => [seed],
+  describe: ({ entity, seed, position }) => `Pin ${named(entity)} at place ${position} of ${listsOf(seed)}.`,
+  toRow: ({ seed, position }) => ({ other: seed, value: position }),
+  fromRow: (row) => ({ entity: row.entity(), seed: row.other({ optional: true }), position: row.number() }),
+  steps: {
+    amend(action, { graph }) {
+      const [entity, seed] = [resolve(graph, action.entity), resolveSeed(graph, action.seed)];
+      if (entity !== undefined && seed !== undefined) graph.steer("pin", entity, seed, action.position);
+    },
+  },
+  holds(action, entity, { graph }) {
+    const seed = resolveSeed(graph, action.seed);
+    const hasPlace = (each: number | null): boolean =>
+      steersOf(graph, "pin", each === null ? [] : [each]).find(
+        (rival) => rival.value === action.position && graph.kind(rival.entity) === action.entity.kind,
+      )?.entity === entity;
+    return seed === undefined || (seed === null ? [null, ...seedsWithPins(graph)] : [seed]).every(hasPlace);
+  },
+  preview(action, entity, trial) {
+    const { graph } = trial.after;
+    if (isBlocked(graph, entity, resolveSeed(graph, action.seed) ?? undefined))
+      return {
+        notes: ["It is blocked, and a block beats a pin: it stays hidden until the block ends."],
+        isIdle: true,
+      };
+    const found = forecast(action, entity, trial);
+    return { ...found, isIdle: found.place === undefined };
+  },
+  previewUndo: forecast,
+};

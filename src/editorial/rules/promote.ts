@@ -1,0 +1,72 @@
+import { z } from "zod";
+import { isBlocked } from "../../graph/blocks.js";
+import type { Graph } from "../../graph/graph.js";
+import { linksFrom } from "../../graph/links.js";
+import { steerValues } from "../../graph/steers.js";
+import { DEFAULTS, LIMITS, ref } from "../fields.js";
+import { listsOf, placeForecast, resolveSeed } from "../places.js";
+import type { Target } from "../rule.js";
+import { named, RECOMMENDED_KINDS, requireTarget, resolve } from "../targets.js";
+import type { RuleKind } from "./kind.js";
+
+type Promote = { type: "promote"; entity: Target; seed: Target | null; boost: number };
+
+const boost = z.number().gt(1).max(LIMITS.boost).default(DEFAULTS.boost);
+const request = z.object({ type: z.literal("promote"), entity: ref, seed: ref.optional(), boost });
+
+/** A list that shows what a promotion for every list does: that of a track's artist, or of an artist's best parent. */
+function exampleSeed(graph: Graph, entity: number): number | undefined {
+  const parents = (kind?: "Artist"): number | undefined =>
+    linksFrom(graph, entity, "parents", { kind, limit: 1 })[0]?.parent;
+  return graph.performers(entity)[0] ?? parents("Artist") ?? parents();
+}
+
+export const promote: RuleKind<Promote, typeof request> = {
+  meaning: "Multiplies an entity's score in lists.",
+  request,
+  draft: (asked, { graph }) => ({
+    ...asked,
+    seed: asked.seed ? requireTarget(graph, asked.seed, "seed") : null,
+    entity: requireTarget(graph, asked.entity, "entity", RECOMMENDED_KINDS),
+  }),
+  others: ({ seed }) => [seed],
+  describe: ({ entity, seed, boost }) =>
+    `Promote ${named(entity)} by a factor of ${boost} in ${listsOf(seed)}.`,
+  toRow: ({ seed, boost }) => ({ other: seed, value: boost }),
+  fromRow: (row) => ({ entity: row.entity(), seed: row.other({ optional: true }), boost: row.number() }),
+  steps: {
+    amend(action, { graph }) {
+      const [entity, seed] = [resolve(graph, action.entity), resolveSeed(graph, action.seed)];
+      if (entity !== undefined && seed !== undefined) graph.steer("promotion", entity, seed, action.boost);
+    },
+  },
+  holds(action, entity, { graph }) {
+    const seed = resolveSeed(graph, action.seed);
+    return (
+      seed === undefined ||
+      steerValues(graph, "promotion", entity, seed).every((value) => value === action.boost)
+    );
+  },
+  preview(action, entity, trial) {
+    const { graph } = trial.after;
+    const seed = resolveSeed(graph, action.seed);
+    if (seed === undefined) return { notes: [] };
+    if (isBlocked(graph, entity, seed ?? undefined))
+      return {
+        notes: ["It is blocked, and a block beats a promotion: it stays hidden until the block ends."],
+        isIdle: true,
+      };
+    const [former] = steerValues(trial.before.graph, "promotion", entity, seed);
+    const listSeed = seed ?? exampleSeed(graph, entity);
+    const { item, ...forecast } =
+      listSeed === undefined ? { notes: [], item: undefined } : placeForecast(trial, entity, listSeed);
+    const isPinned = steerValues(graph, "pin", entity, seed)[0] !== undefined;
+    const notes = [
+      former !== undefined && former !== action.boost && `It replaces a promotion by a factor of ${former}.`,
+      isPinned && "It is pinned, and a pin beats a promotion.",
+      item?.fallback && "It is only a fallback there, with no score to raise. Pin it, or add a link.",
+    ];
+    const isIdle = isPinned || (seed !== null && item?.boost === undefined);
+    return { ...forecast, notes: [...forecast.notes, ...notes], isIdle };
+  },
+};

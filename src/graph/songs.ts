@@ -1,0 +1,65 @@
+import { cached } from "../core/cached.js";
+import { identityOf, untaggedIdentity } from "../text/names.js";
+import { parseTitle } from "../text/titles.js";
+import type { Graph } from "./graph.js";
+
+/** What tells one title from another: as a recording, as a song, and as a song without its last bracket. */
+interface TitleIdentities {
+  recording: string;
+  song: string;
+  untagged: string | undefined;
+}
+
+function parsedTitles(): Map<string, TitleIdentities> {
+  return new Map();
+}
+
+function identitiesOf({ asBuilt }: Graph, title: string): TitleIdentities {
+  return cached(asBuilt.once(parsedTitles), title, () => {
+    const { name, song } = parseTitle(title);
+    return { recording: identityOf(name), song: identityOf(song), untagged: untaggedIdentity(name) };
+  });
+}
+
+/** The tracks of `artist` that ingest would take a row with this title for, the most played first. */
+export function tracksTitled(graph: Graph, artist: number, title: string): number[] {
+  const wanted = identityOf(parseTitle(title).name);
+  const isTitled = (spelling: string): boolean => identitiesOf(graph, spelling).recording === wanted;
+  return graph
+    .tracksBy(artist)
+    .filter((track) => graph.spellings(track).some(isTitled))
+    .sort((a, b) => graph.plays(b) - graph.plays(a) || a - b);
+}
+
+/** Groups the tracks that one artist leads by their titles, as the next build will. The build's groups stay together. */
+function groupVersions(graph: Graph, lead: number): (track: number) => number {
+  const tracks = graph.tracksBy(lead).filter((track) => graph.performers(track)[0] === lead);
+  const joinedTo = new Map<number, number>();
+  const firstOf = (track: number): number => (joinedTo.has(track) ? firstOf(joinedTo.get(track)!) : track);
+  const join = (track: number, other = track): void => {
+    if (firstOf(track) !== firstOf(other)) joinedTo.set(firstOf(track), firstOf(other));
+  };
+  const bySong = new Map<string | number | undefined, number>();
+  for (const track of tracks) {
+    const builtSongs = graph.builtMembers(track).map((member) => graph.data.entities.songs[member]);
+    for (const song of [identitiesOf(graph, graph.name(track)).song, ...builtSongs]) {
+      join(track, bySong.get(song));
+      bySong.set(song, track);
+    }
+  }
+  for (const track of tracks) join(track, bySong.get(identitiesOf(graph, graph.name(track)).untagged));
+  return firstOf;
+}
+
+function versionsByLead(): Map<number, (track: number) => number> {
+  return new Map();
+}
+
+/** A number that the versions of one song (live, remix, edit) share. Any other entity has its own. */
+export function songOf(graph: Graph, entity: number): number {
+  const { regrouped } = graph.overlay;
+  const lead = regrouped.size > 0 ? graph.performers(entity).at(0) : undefined;
+  if (lead !== undefined && regrouped.has(lead))
+    return cached(graph.once(versionsByLead), lead, () => groupVersions(graph, lead))(entity);
+  return graph.isProvisional(entity) ? entity : graph.data.entities.songs[entity];
+}

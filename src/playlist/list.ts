@@ -1,0 +1,61 @@
+import type { Graph } from "../graph/graph.js";
+import type { RankQuery, Recommender } from "../ranking/recommender.js";
+import { rankWithPins } from "./pins.js";
+import { allowedCandidates, type BusinessRules, itemFilter, type RuleName } from "./rules.js";
+import { select, type ListItem, type Selection } from "./select.js";
+import { inRotation } from "./weekly.js";
+
+/** A list ends here. Each page is selected from the top, so this bounds the work of one request. */
+export const MAX_LIST_LENGTH = 5000;
+
+/** Everything that decides a list, besides the model. */
+export interface ListQuery extends Omit<RankQuery, "only"> {
+  rules: BusinessRules;
+  /** Makes it one listener's list for one week. */
+  rotation?: { listener: string; week: number };
+}
+
+/** Lazily yields the whole list, after editors' rules and the caller's. */
+export function* listOf(
+  graph: Graph,
+  recommender: Recommender,
+  { seeds, kind, adventure, rules, rotation }: ListQuery,
+  watch: Pick<Selection, "lastSeen" | "onRemoved">,
+): Generator<ListItem, undefined> {
+  const only = rules.allow && allowedCandidates(graph, rules.allow, kind);
+  const { ranked, pinned } = rankWithPins(graph, recommender, { seeds, kind, adventure, only });
+  const offered = rotation ? inRotation(graph, ranked, rotation.listener, rotation.week) : ranked;
+  let length = 0;
+  for (const item of select({ graph, seeds, rules, ranked: offered, pinned, ...watch })) {
+    yield item;
+    if (++length === MAX_LIST_LENGTH) return;
+  }
+}
+
+/** Where a list has one item. With none of the three, it lies past the end. */
+export interface Whereabouts {
+  /** From 1. */
+  position?: number;
+  item?: ListItem;
+  /** The rule that removed it. */
+  rule?: RuleName;
+}
+
+/** Follows a list until it meets `target`, or a rule removes it. `passed` has the items ahead of that point. */
+export function locate(
+  graph: Graph,
+  recommender: Recommender,
+  query: ListQuery,
+  target: number,
+): Whereabouts & { passed: ListItem[] } {
+  const passed: ListItem[] = [];
+  let rule = itemFilter(graph, query.seeds, query.rules)(target);
+  if (rule) return { rule, passed };
+  const onRemoved = (entity: number, by: RuleName): unknown => entity === target && (rule = by);
+  for (const item of listOf(graph, recommender, query, { onRemoved })) {
+    if (item.entity === target) return { position: passed.length + 1, item, passed };
+    if (rule) break;
+    passed.push(item);
+  }
+  return { rule, passed };
+}
