@@ -5,7 +5,7 @@ import { codegen } from "@graphql-codegen/core";
 import * as typedDocumentNode from "@graphql-codegen/typed-document-node";
 import * as typescript from "@graphql-codegen/typescript";
 import * as operations from "@graphql-codegen/typescript-operations";
-import { parse } from "graphql";
+import { buildASTSchema, getNullableType, isRequiredArgument, parse } from "graphql";
 import { glob } from "tinyglobby";
 import { build } from "vite";
 
@@ -17,11 +17,30 @@ async function readDocument(location) {
   return { location, document: parse(await readFile(location, "utf8")) };
 }
 
+/**
+ * The operation for a mutation that makes or ends a rule, with a variable for each argument: `entityBlock` becomes
+ * `EntityBlockDocument`. An argument that has a default may be left out.
+ */
+function ruleOperation({ name, args }) {
+  const variables = args.map(
+    (arg) => `$${arg.name}: ${isRequiredArgument(arg) ? arg.type : getNullableType(arg.type)}`,
+  );
+  const passed = args.map((arg) => `${arg.name}: $${arg.name}`);
+  const text = `mutation ${name[0].toUpperCase()}${name.slice(1)}(${variables.join(", ")}) {
+    outcome: ${name}(${passed.join(", ")}) { ...Outcome }
+  }`;
+  return { location: `Mutation.${name}`, document: parse(text) };
+}
+
+const { document: schema } = await readDocument(join(project, "schema.graphql"));
+const ruleMutations = Object.values(buildASTSchema(schema).getMutationType().getFields()).filter(
+  ({ type }) => getNullableType(type).name === "RulePayload",
+);
 const paths = await glob("**/*.graphql", { cwd: root, absolute: true });
 const generated = await codegen({
   filename,
-  schema: (await readDocument(join(project, "schema.graphql"))).document,
-  documents: await Promise.all(paths.sort().map(readDocument)),
+  schema,
+  documents: [...(await Promise.all(paths.sort().map(readDocument))), ...ruleMutations.map(ruleOperation)],
   plugins: [{ typescript: {} }, { operations: {} }, { typedDocumentNode: {} }],
   pluginMap: { typescript, operations, typedDocumentNode },
   config: {

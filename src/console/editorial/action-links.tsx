@@ -8,13 +8,11 @@ import { ACTIONS } from "./actions.js";
 export function ActionLinks({ entity: { id, kind } }: { entity: Card }): ReactNode {
   return (
     <nav className="actions inline" aria-label="Editorial actions">
-      {[...ACTIONS]
-        .filter(([, { offeredOn }]) => offeredOn?.includes(kind))
-        .map(([name, { title }]) => (
-          <Link key={name} className="action" to={paths.action(name, { id })}>
-            {title}
-          </Link>
-        ))}
+      {ACTIONS.filter(({ offeredOn }) => offeredOn?.includes(kind)).map(({ name, title }) => (
+        <Link key={name} className="action" to={paths.action(name, { id })}>
+          {title}
+        </Link>
+      ))}
       {kind === "ARTIST" && (
         <Link className="action" to={paths.action("single", { artists: id })}>
           Add a new single

@@ -142,7 +142,7 @@ function focus(element: HTMLElement | null): void {
 export function ActionPage(): ReactNode {
   const name = useParams().action!;
   const { key } = useLocation();
-  const action = name === "undo" ? UNDO : ACTIONS.get(name);
+  const action = [...ACTIONS, UNDO].find((known) => known.name === name);
   if (!action) return <NotFound>There is no such editorial action.</NotFound>;
   return (
     <>

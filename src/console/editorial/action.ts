@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { EntityKind, OutcomeFragment } from "../generated/graphql.js";
+import type { EntityKind, OutcomeFragment, RuleType } from "../generated/graphql.js";
 import type { Values } from "../ui/values.js";
 
 /** What every editorial mutation takes. */
@@ -12,6 +12,8 @@ export interface Terms {
 
 /** One thing that an editor can do: its form, and the mutation that the form stands for. */
 export interface Action {
+  /** The last part of its page's address. */
+  name: string;
   title: string;
   description: string;
   /** The kinds of entity whose page offers it, with that entity as `id`. */
@@ -19,3 +21,6 @@ export interface Action {
   Fields: (props: { values: Values }) => ReactNode;
   send: (values: Values, terms: Terms) => Promise<{ outcome: OutcomeFragment | null }>;
 }
+
+/** The action that makes each type of rule, or the several that do. */
+export type RuleActions = Record<RuleType, Action | [Action, ...Action[]]>;

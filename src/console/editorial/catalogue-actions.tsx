@@ -14,7 +14,7 @@ import {
 } from "../generated/graphql.js";
 import { Checkbox, Input, Select } from "../ui/fields.js";
 import type { Values } from "../ui/values.js";
-import type { Action } from "./action.js";
+import type { RuleActions } from "./action.js";
 
 interface Props {
   values: Values;
@@ -82,8 +82,9 @@ function newcomer(values: Values): { name: string; key?: string; firstPlays: Fir
 }
 
 /** Actions that correct or add to what the logs and the catalogue say. */
-export const CATALOGUE_ACTIONS: Record<string, Action> = {
-  rename: {
+export const CATALOGUE_ACTIONS = {
+  RENAME: {
+    name: "rename",
     title: "Correct a name",
     description: "Show another name. The id and key stay.",
     offeredOn: KINDS,
@@ -96,7 +97,8 @@ export const CATALOGUE_ACTIONS: Record<string, Action> = {
     send: (values, terms) =>
       request(EntityRenameDocument, { ...terms, id: values.text("id"), name: values.text("name") }),
   },
-  genre: {
+  GENRE: {
+    name: "genre",
     title: "Correct a genre",
     description: "Set an artist’s primary genre. An unknown one is created.",
     offeredOn: ["ARTIST"],
@@ -109,7 +111,8 @@ export const CATALOGUE_ACTIONS: Record<string, Action> = {
     send: (values, terms) =>
       request(ArtistGenreSetDocument, { ...terms, id: values.text("id"), genre: values.text("genre") }),
   },
-  performers: {
+  PERFORMERS: {
+    name: "performers",
     title: "Correct performers",
     description: "Say who performs a track, in place of those that it credits now.",
     offeredOn: ["TRACK"],
@@ -126,7 +129,8 @@ export const CATALOGUE_ACTIONS: Record<string, Action> = {
         artists: values.list("artists"),
       }),
   },
-  merge: {
+  MERGE: {
+    name: "merge",
     title: "Merge",
     description: "Fold a duplicate into the entity that remains. Its id goes on resolving.",
     offeredOn: KINDS,
@@ -134,7 +138,8 @@ export const CATALOGUE_ACTIONS: Record<string, Action> = {
     send: (values, terms) =>
       request(EntityMergeDocument, { ...terms, id: values.text("id"), into: values.text("into") }),
   },
-  split: {
+  SPLIT: {
+    name: "split",
     title: "Split",
     description: "Make a wrongly merged spelling an entity of its own, from the next build on.",
     offeredOn: ["ARTIST", "TRACK"],
@@ -142,52 +147,56 @@ export const CATALOGUE_ACTIONS: Record<string, Action> = {
     send: (values, terms) =>
       request(EntitySplitDocument, { ...terms, id: values.text("id"), alias: values.text("alias") }),
   },
-  single: {
-    title: "Add a new single",
-    description: "Place a track among its artist’s neighbours today, with no rebuild.",
-    Fields: ({ values }) => (
-      <>
-        <Input label="Title" required hint="As your logs will spell it." {...values.bind("name")} />
-        <Performers values={values} />
-        <NewcomerFields values={values} />
-        <Checkbox label="Explicit" {...values.bindCheckbox("explicit")} />
-      </>
-    ),
-    send: (values, terms) =>
-      request(TrackAddDocument, {
-        ...terms,
-        input: {
-          ...newcomer(values),
-          artists: values.list("artists"),
-          explicit: Boolean(values.optional("explicit")),
-        },
-      }),
-  },
-  artist: {
-    title: "Add a new artist",
-    description: "Place an artist by similar artists, a genre or first plays, with no rebuild.",
-    Fields: ({ values }) => (
-      <>
-        <Input label="Name" required hint="As your logs will spell it." {...values.bind("name")} />
-        <EntityListField
-          label="Similar artists (optional)"
-          values={values}
-          name="similar"
-          kinds={["ARTIST"]}
-          optional
-        />
-        <Input label="Genre (optional)" {...values.bind("genre")} />
-        <NewcomerFields values={values} />
-      </>
-    ),
-    send: (values, terms) =>
-      request(ArtistAddDocument, {
-        ...terms,
-        input: {
-          ...newcomer(values),
-          similarArtists: values.list("similar"),
-          genre: values.optional("genre"),
-        },
-      }),
-  },
-};
+  ADD: [
+    {
+      name: "single",
+      title: "Add a new single",
+      description: "Place a track among its artist’s neighbours today, with no rebuild.",
+      Fields: ({ values }) => (
+        <>
+          <Input label="Title" required hint="As your logs will spell it." {...values.bind("name")} />
+          <Performers values={values} />
+          <NewcomerFields values={values} />
+          <Checkbox label="Explicit" {...values.bindCheckbox("explicit")} />
+        </>
+      ),
+      send: (values, terms) =>
+        request(TrackAddDocument, {
+          ...terms,
+          input: {
+            ...newcomer(values),
+            artists: values.list("artists"),
+            explicit: Boolean(values.optional("explicit")),
+          },
+        }),
+    },
+    {
+      name: "artist",
+      title: "Add a new artist",
+      description: "Place an artist by similar artists, a genre or first plays, with no rebuild.",
+      Fields: ({ values }) => (
+        <>
+          <Input label="Name" required hint="As your logs will spell it." {...values.bind("name")} />
+          <EntityListField
+            label="Similar artists (optional)"
+            values={values}
+            name="similar"
+            kinds={["ARTIST"]}
+            optional
+          />
+          <Input label="Genre (optional)" {...values.bind("genre")} />
+          <NewcomerFields values={values} />
+        </>
+      ),
+      send: (values, terms) =>
+        request(ArtistAddDocument, {
+          ...terms,
+          input: {
+            ...newcomer(values),
+            similarArtists: values.list("similar"),
+            genre: values.optional("genre"),
+          },
+        }),
+    },
+  ],
+} satisfies Partial<RuleActions>;

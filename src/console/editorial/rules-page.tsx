@@ -76,7 +76,7 @@ export function RulesPage(): ReactNode {
         </Section>
         <Section title="Make a rule">
           <ul className="rows">
-            {[...ACTIONS].map(([name, { title, description }]) => (
+            {ACTIONS.map(({ name, title, description }) => (
               <li key={name}>
                 <div>
                   <Link className="action" to={paths.action(name)}>

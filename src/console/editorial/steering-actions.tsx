@@ -11,7 +11,7 @@ import {
 } from "../generated/graphql.js";
 import { Input } from "../ui/fields.js";
 import type { Values } from "../ui/values.js";
-import type { Action } from "./action.js";
+import type { RuleActions } from "./action.js";
 
 function ItemAndSeed({ values }: { values: Values }): ReactNode {
   return (
@@ -31,15 +31,17 @@ function pair(values: Values): { parent: string; child: string } {
 }
 
 /** Actions that change what is recommended. */
-export const STEERING_ACTIONS: Record<string, Action> = {
-  block: {
+export const STEERING_ACTIONS = {
+  BLOCK: {
+    name: "block",
     title: "Block",
     description: "Keep it out of every recommendation. An artist takes its tracks with it.",
     offeredOn: KINDS,
     Fields: ({ values }) => <EntityField label="What to block" values={values} name="id" />,
     send: (values, terms) => request(EntityBlockDocument, { ...terms, id: values.text("id") }),
   },
-  "block-pair": {
+  BLOCK_PAIR: {
+    name: "block-pair",
     title: "Block a pair",
     description: "Never recommend one thing from another, and leave it be elsewhere.",
     Fields: ({ values }) => (
@@ -50,7 +52,8 @@ export const STEERING_ACTIONS: Record<string, Action> = {
     ),
     send: (values, terms) => request(PairBlockDocument, { ...terms, ...pair(values) }),
   },
-  pin: {
+  PIN: {
+    name: "pin",
     title: "Pin",
     description: "Give a track or artist a fixed place in recommendations. A block beats a pin.",
     offeredOn: RECOMMENDED_KINDS,
@@ -63,7 +66,8 @@ export const STEERING_ACTIONS: Record<string, Action> = {
     send: (values, terms) =>
       request(EntityPinDocument, { ...terms, ...itemAndSeed(values), position: values.number("position") }),
   },
-  promote: {
+  PROMOTE: {
+    name: "promote",
     title: "Promote",
     description: "Multiply the score of a track or artist, so that it rises where it already fits.",
     offeredOn: RECOMMENDED_KINDS,
@@ -76,7 +80,8 @@ export const STEERING_ACTIONS: Record<string, Action> = {
     send: (values, terms) =>
       request(EntityPromoteDocument, { ...terms, ...itemAndSeed(values), boost: values.number("boost") }),
   },
-  link: {
+  LINK: {
+    name: "link",
     title: "Add a link",
     description: "Link two entities that the counts do not.",
     Fields: ({ values }) => (
@@ -96,4 +101,4 @@ export const STEERING_ACTIONS: Record<string, Action> = {
     send: (values, terms) =>
       request(LinkAddDocument, { ...terms, ...pair(values), strength: values.number("strength") }),
   },
-};
+} satisfies Partial<RuleActions>;

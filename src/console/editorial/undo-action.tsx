@@ -17,6 +17,7 @@ function RuleToUndo({ values }: { values: Values }): ReactNode {
 }
 
 export const UNDO: Action = {
+  name: "undo",
   title: "Undo",
   description: "End a rule. It stays in the audit trail.",
   Fields: RuleToUndo,
