@@ -3,7 +3,7 @@ UNWIND range(toInteger($start), toInteger($end) - 1) AS index
 MATCH (parent:HorotoneEntity {horotoneId: toInteger($firstId) + index})
 CALL {
   WITH parent
-  MATCH (parent)-[link:INCLUDES_STATION|INCLUDES_ARTIST|SPINS_TRACK|SPINS_ARTIST|FEATURES_TRACK|FEATURES_ARTIST]->(child:HorotoneEntity)
+  MATCH (parent)-[link]->(child:HorotoneEntity) WHERE type(link) IN $types
   WITH child.horotoneId - $firstId AS child, coalesce(link.score, 1.0) AS score
   ORDER BY score DESC, child
   RETURN collect(child) AS children, collect(score) AS scores

@@ -1,3 +1,3 @@
 // Neo4j lists a node's labels in the order that it first met them. This makes `labels(node)[0]` the public one.
-UNWIND ['Format', 'Station', 'Genre', 'Artist', 'Track'] AS label
+UNWIND $kinds AS label
 CALL db.createLabel(label)

@@ -1,4 +1,5 @@
 import { kindRange } from "../core/entities.js";
+import { LINK_KINDS } from "../core/kinds.js";
 import type { Links } from "../core/links.js";
 import type { Evidence } from "./evidence.js";
 
@@ -60,8 +61,8 @@ export function linkWeights({ entities, links, linkSet: { candidates } }: Eviden
     shares.reduce((sum, share) => sum + share, 0) /
     shares.reduce((count, share) => count + Number(share > 0), 0);
   const weights = new Float32Array(shares.length).map((_, at) => LEAST_WEIGHT + shares[at] / (mean || 1));
-  for (const kind of ["Format", "Genre"] as const) {
-    const { start, end } = kindRange(entities, kind);
+  for (const { parent } of Object.values(LINK_KINDS).filter(({ counted }) => !counted)) {
+    const { start, end } = kindRange(entities, parent);
     weights.fill(CATALOGUE_WEIGHT, offsets[start], offsets[end]);
   }
   return weights;

@@ -1,6 +1,6 @@
 import type { BuildLinks } from "../core/build.js";
 import { kindOf, kindRange } from "../core/entities.js";
-import { LINK_KINDS, type LinkKind } from "../core/kinds.js";
+import { LINK_KIND_NAMES, LINK_KINDS, type LinkKind } from "../core/kinds.js";
 import { Outcome, type JudgedRows, type LinkSet, type StationFit } from "../core/links.js";
 import { rowOf } from "../core/rows.js";
 import { modelOf, priorOf } from "../links/models.js";
@@ -101,21 +101,30 @@ function artistSumRow({ entities, linkSet }: BuildLinks, parent: number): LinkRo
   };
 }
 
+type RowMaker = (evidence: BuildLinks, parent: number, kind: LinkKind) => LinkRow;
+
+/** For each kind of link, the statements of cypher/write/links that write it, and what makes their rows. */
+const ROW_MAKERS: Record<LinkKind, Record<string, RowMaker>> = {
+  INCLUDES_STATION: { "includes-station": catalogueRow },
+  INCLUDES_ARTIST: { "includes-artist": catalogueRow },
+  SPINS_TRACK: { "spins-track": posteriorRow },
+  SPINS_ARTIST: { "spins-artist": artistSumRow },
+  FEATURES_TRACK: { "features-track": posteriorRow },
+  FEATURES_ARTIST: { "features-artist": artistSumRow, "features-artist-directly": posteriorRow },
+};
+
 interface LinkStatement {
   name: string;
   kind: LinkKind;
-  rowFor: (evidence: BuildLinks, parent: number, kind: LinkKind) => LinkRow;
+  rowFor: RowMaker;
 }
 
-export const LINK_STATEMENTS: LinkStatement[] = [
-  { name: "includes-station", kind: "INCLUDES_STATION", rowFor: catalogueRow },
-  { name: "includes-artist", kind: "INCLUDES_ARTIST", rowFor: catalogueRow },
-  { name: "spins-track", kind: "SPINS_TRACK", rowFor: posteriorRow },
-  { name: "features-track", kind: "FEATURES_TRACK", rowFor: posteriorRow },
-  { name: "spins-artist", kind: "SPINS_ARTIST", rowFor: artistSumRow },
-  { name: "features-artist", kind: "FEATURES_ARTIST", rowFor: artistSumRow },
-  { name: "features-artist-directly", kind: "FEATURES_ARTIST", rowFor: posteriorRow },
-];
+export const LINK_STATEMENTS: LinkStatement[] = LINK_KIND_NAMES.flatMap((kind) =>
+  Object.entries(ROW_MAKERS[kind]).map(([name, rowFor]) => ({ name, kind, rowFor })),
+);
+
+/** Every type of relationship that a build writes: its links, and the one from a track to its artists. */
+export const RELATIONSHIP_TYPES: string[] = [...LINK_KIND_NAMES, "PERFORMED_BY"];
 
 export function* linkRows(evidence: BuildLinks, { kind, rowFor }: LinkStatement): Generator<LinkRow> {
   const { start, end } = kindRange(evidence.entities, LINK_KINDS[kind].parent);

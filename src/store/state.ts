@@ -1,4 +1,5 @@
 import { globSync } from "tinyglobby";
+import { KINDS } from "../core/kinds.js";
 import { packagePath } from "../core/package-path.js";
 import type { StoreState } from "../core/store.js";
 import type { Database } from "./database.js";
@@ -30,7 +31,7 @@ export async function preparedState(database: Database): Promise<StoredState> {
   const state = await readState(database);
   const missing = SCHEMA.filter((name) => !state.schema.includes(name));
   if (missing.length === 0) return state;
-  await database.write("write/name-labels");
+  await database.write("write/name-labels", { kinds: KINDS });
   await database.transaction(async (run) => {
     for (const name of missing) await run(name);
   });

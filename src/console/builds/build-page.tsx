@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { useParams } from "react-router";
 import { useApi } from "../api/hooks.js";
-import { KIND_NAMES, LINK_KIND_NAMES } from "../entities/kinds.js";
+import { KIND_NAMES, linkKindName } from "../entities/kinds.js";
 import { BuildDocument, type BuildQuery } from "../generated/graphql.js";
 import { count, moment, words } from "../ui/format.js";
 import { PageHead, Section } from "../ui/page.js";
@@ -36,7 +36,7 @@ function Contents({ build: { entityCounts, linkCounts, timings } }: { build: Bui
           label="Links by kind"
           rows={linkCounts}
           columns={[
-            { title: "Kind", cell: ({ kind }) => LINK_KIND_NAMES[kind] },
+            { title: "Kind", cell: ({ kind }) => linkKindName(kind) },
             { title: "Count", numeric: true, cell: (tally) => count(tally.count) },
           ]}
         />

@@ -3,7 +3,7 @@ import { Link } from "react-router";
 import { useApi, usePages } from "../api/hooks.js";
 import { useToken } from "../api/token.js";
 import { SignInForm } from "../editorial/sign-in.js";
-import { LINK_KIND_NAMES } from "../entities/kinds.js";
+import { linkKindName } from "../entities/kinds.js";
 import { ChangesDocument, DiffDocument, type ChangeCause, type DiffQuery } from "../generated/graphql.js";
 import { Select } from "../ui/fields.js";
 import { count, words } from "../ui/format.js";
@@ -83,7 +83,7 @@ function Tallies({ diff: { byCause, byKind } }: { diff: Diff }): ReactNode {
         <Table<Diff["byKind"][number]>
           label="Changes by kind"
           rows={byKind}
-          columns={[{ title: "Kind", cell: ({ kind }) => LINK_KIND_NAMES[kind] }, ...TALLY_COLUMNS]}
+          columns={[{ title: "Kind", cell: ({ kind }) => linkKindName(kind) }, ...TALLY_COLUMNS]}
         />
       </Section>
     </div>

@@ -18,24 +18,27 @@ export const KIND_COLOURS: Record<EntityKind, string> = {
   GENRE: "--hue-5",
 };
 
-/** The six kinds of link, by the kind of the parent. */
-export const CHILD_KINDS: Record<EntityKind, EntityKind[]> = {
-  FORMAT: ["STATION"],
-  GENRE: ["ARTIST"],
-  STATION: ["TRACK", "ARTIST"],
-  ARTIST: ["TRACK", "ARTIST"],
-  TRACK: [],
+/** The schema names the kinds of link but not their ends, so a test compares these with the server's. */
+export const LINK_KINDS: Record<LinkKind, { parent: EntityKind; child: EntityKind; counted: boolean }> = {
+  INCLUDES_STATION: { parent: "FORMAT", child: "STATION", counted: false },
+  INCLUDES_ARTIST: { parent: "GENRE", child: "ARTIST", counted: false },
+  SPINS_TRACK: { parent: "STATION", child: "TRACK", counted: true },
+  SPINS_ARTIST: { parent: "STATION", child: "ARTIST", counted: true },
+  FEATURES_TRACK: { parent: "ARTIST", child: "TRACK", counted: true },
+  FEATURES_ARTIST: { parent: "ARTIST", child: "ARTIST", counted: true },
 };
 
-export const PARENT_KINDS = KINDS.filter((kind) => CHILD_KINDS[kind].length > 0);
+export function childKindsOf(kind: EntityKind): EntityKind[] {
+  return Object.values(LINK_KINDS).flatMap(({ parent, child }) => (parent === kind ? child : []));
+}
+
+export const PARENT_KINDS = KINDS.filter((kind) => childKindsOf(kind).length > 0);
+export const CHILD_KINDS = [...new Set(KINDS.flatMap(childKindsOf))];
 
 export const RECOMMENDED_KINDS: EntityKind[] = ["TRACK", "ARTIST"];
 
-export const LINK_KIND_NAMES: Record<LinkKind, string> = {
-  INCLUDES_STATION: "Format → station",
-  INCLUDES_ARTIST: "Genre → artist",
-  SPINS_TRACK: "Station → track",
-  SPINS_ARTIST: "Station → artist",
-  FEATURES_TRACK: "Artist → track",
-  FEATURES_ARTIST: "Artist → artist",
-};
+/** Such as "Station → track". */
+export function linkKindName(kind: LinkKind): string {
+  const { parent, child } = LINK_KINDS[kind];
+  return `${KIND_NAMES[parent]} → ${KIND_NAMES[child].toLowerCase()}`;
+}

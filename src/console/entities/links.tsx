@@ -8,7 +8,7 @@ import { Section } from "../ui/page.js";
 import { paths } from "../ui/paths.js";
 import { Paged } from "../ui/states.js";
 import { EntityName, type Card } from "./entity-name.js";
-import { CHILD_KINDS, KINDS } from "./kinds.js";
+import { childKindsOf, KINDS, LINK_KINDS } from "./kinds.js";
 
 type Direction = "parents" | "children";
 
@@ -49,7 +49,7 @@ function LinkGroup({
               {edges.map(({ node, score, kind: linkKind }) => (
                 <li key={node.id}>
                   <EntityName entity={node} />
-                  {!linkKind.startsWith("INCLUDES") && (
+                  {LINK_KINDS[linkKind].counted && (
                     <span className="note number">
                       {decimal(score)} <Strength share={score / edges[0].score} />
                     </span>
@@ -73,7 +73,7 @@ function LinkGroup({
 
 /** An entity's parents and children, by kind of link. */
 export function Links({ entity: { id, kind } }: { entity: Card }): ReactNode {
-  const parentKinds = KINDS.filter((parent) => CHILD_KINDS[parent].includes(kind)).toReversed();
+  const parentKinds = KINDS.filter((parent) => childKindsOf(parent).includes(kind)).toReversed();
   return (
     <Section
       title="Links"
@@ -87,7 +87,7 @@ export function Links({ entity: { id, kind } }: { entity: Card }): ReactNode {
         {parentKinds.map((other) => (
           <LinkGroup key={other} id={id} direction="parents" kind={other} />
         ))}
-        {CHILD_KINDS[kind].map((other) => (
+        {childKindsOf(kind).map((other) => (
           <LinkGroup key={other} id={id} direction="children" kind={other} />
         ))}
       </div>

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { useApi } from "../api/hooks.js";
 import { EntityField } from "../entities/entity-fields.js";
-import { PARENT_KINDS } from "../entities/kinds.js";
+import { CHILD_KINDS, PARENT_KINDS } from "../entities/kinds.js";
 import { ExplainLinkDocument, type ExplainLinkQuery } from "../generated/graphql.js";
 import { counted, day } from "../ui/format.js";
 import { PageHead, Section } from "../ui/page.js";
@@ -103,7 +103,7 @@ export function LinkPage(): ReactNode {
     <>
       <Question>
         <EntityField label="From" values={values} name="parent" kinds={PARENT_KINDS} />
-        <EntityField label="To" values={values} name="child" kinds={["STATION", "ARTIST", "TRACK"]} />
+        <EntityField label="To" values={values} name="child" kinds={CHILD_KINDS} />
       </Question>
       {enabled ? (
         <Loaded query={query}>

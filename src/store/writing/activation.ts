@@ -1,5 +1,6 @@
 import { Neo4jError } from "neo4j-driver";
 import { HorotoneError } from "../../core/errors.js";
+import { KINDS } from "../../core/kinds.js";
 import { inLanes, ranges, type Range } from "../batches.js";
 import type { Database, Parameters } from "../database.js";
 import type { Lease } from "../lease.js";
@@ -11,7 +12,7 @@ const HEAP_BYTES_PER_LABEL = 3500;
 const LABELS_PER_BATCH = 20_000;
 
 function span({ firstId, kindOffsets }: StoredBuild, range: Range): Parameters {
-  return { firstId, kindOffsets, ...range };
+  return { firstId, kinds: KINDS, kindOffsets, ...range };
 }
 
 function relabelTracks(lease: Lease, statement: string, build: StoredBuild): Promise<void> {

@@ -1,6 +1,7 @@
 import { inLanes, ranges } from "../batches.js";
 import type { Parameters } from "../database.js";
 import type { Lease } from "../lease.js";
+import { RELATIONSHIP_TYPES } from "../link-rows.js";
 import { readState } from "../state.js";
 import { storedBuilds, type StoredBuild } from "../stored-build.js";
 
@@ -26,7 +27,7 @@ async function deleteBuild(lease: Lease, { id, firstId, entityCount }: StoredBui
   await deleteAll(lease, "delete/chunks", { prefix: `${id}/` }, BULKY_NODES_PER_BATCH);
   await deleteAll(lease, "delete/rejected", { firstId, ...whole }, BULKY_NODES_PER_BATCH);
   await inLanes(ranges(whole, NODES_PER_BATCH), (range) =>
-    deleteAll(lease, "delete/links", { firstId, ...range }, LINKS_PER_BATCH),
+    deleteAll(lease, "delete/links", { firstId, types: RELATIONSHIP_TYPES, ...range }, LINKS_PER_BATCH),
   );
   await inLanes(ranges(whole, NODES_PER_BATCH), (range) =>
     lease.write("delete/entities", { firstId, ...range }),

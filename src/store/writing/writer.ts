@@ -1,6 +1,7 @@
 import type { BuildEvidence } from "../../core/build.js";
 import { vectorOf, type Embedding } from "../../core/embedding.js";
 import { HorotoneError } from "../../core/errors.js";
+import { LINK_KIND_NAMES } from "../../core/kinds.js";
 import type { Links } from "../../core/links.js";
 import type { Progress } from "../../core/progress.js";
 import type { BuildWriter } from "../../core/store.js";
@@ -86,7 +87,8 @@ export class Neo4jWriter implements BuildWriter {
     const found = new Map<number, { items: Uint32Array; scores: Float64Array }>();
     await inLanes(ranges({ start: 0, end: firstTrack }, Math.ceil(firstTrack / PULLS)), async (range) => {
       type Row = { parent: number; children: number[]; scores: number[] };
-      for (const row of await this.lease.database.read<Row>("read/links", { firstId, ...range })) {
+      const parameters = { firstId, types: LINK_KIND_NAMES, ...range };
+      for (const row of await this.lease.database.read<Row>("read/links", parameters)) {
         found.set(row.parent, {
           items: Uint32Array.from(row.children),
           scores: Float64Array.from(row.scores),
