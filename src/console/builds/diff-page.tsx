@@ -10,7 +10,7 @@ import { count, words } from "../ui/format.js";
 import { Badge } from "../ui/marks.js";
 import { PageHead, Section } from "../ui/page.js";
 import { paths } from "../ui/paths.js";
-import { Empty, Loaded, Paged } from "../ui/states.js";
+import { Empty, Loaded, PagedRows } from "../ui/states.js";
 import { Facts, Table, type Column } from "../ui/tables.js";
 import { useUrlValues } from "../ui/values.js";
 import { useBuildOptions } from "./build-options.js";
@@ -45,26 +45,22 @@ function Changes(pair: Pair): ReactNode {
       <div className="narrow">
         <Select label="Cause" options={{ "": "Any", ...CAUSES }} {...values.bind("cause")} />
       </div>
-      <Paged pages={pages} empty="No link changed for this cause.">
-        {(edges) => (
-          <ul className="rows">
-            {edges.map(({ node: { change, summary, parent, child } }) => (
-              <li key={`${parent.id} ${child.id}`}>
-                <div>
-                  <span className="name">
-                    <bdi>{parent.name}</bdi> → <bdi>{child.name}</bdi>
-                  </span>{" "}
-                  <Badge tone={change === "GAINED" ? "good" : "bad"}>{words(change)}</Badge>
-                  <p className="reason">{summary}</p>
-                </div>
-                <Link className="action" to={paths.whyLink(parent.id, child.id)}>
-                  As it is now
-                </Link>
-              </li>
-            ))}
-          </ul>
+      <PagedRows pages={pages} empty="No link changed for this cause.">
+        {({ node: { change, summary, parent, child } }) => (
+          <li key={`${parent.id} ${child.id}`}>
+            <div>
+              <span className="name">
+                <bdi>{parent.name}</bdi> → <bdi>{child.name}</bdi>
+              </span>{" "}
+              <Badge tone={change === "GAINED" ? "good" : "bad"}>{words(change)}</Badge>
+              <p className="reason">{summary}</p>
+            </div>
+            <Link className="action" to={paths.whyLink(parent.id, child.id)}>
+              As it is now
+            </Link>
+          </li>
         )}
-      </Paged>
+      </PagedRows>
     </Section>
   );
 }

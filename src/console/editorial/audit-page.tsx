@@ -4,7 +4,7 @@ import { AuditTrailDocument, type AuditEvent } from "../generated/graphql.js";
 import { moment } from "../ui/format.js";
 import { Badge } from "../ui/marks.js";
 import { PageHead } from "../ui/page.js";
-import { Paged } from "../ui/states.js";
+import { PagedRows } from "../ui/states.js";
 
 const EVENTS: Record<AuditEvent, string> = { CREATE: "Made", IMPORT: "Imported", UNDO: "Undone" };
 
@@ -13,24 +13,20 @@ export function AuditPage(): ReactNode {
   return (
     <>
       <PageHead title="Audit trail" />
-      <Paged pages={pages} empty="Nobody has changed anything yet.">
-        {(edges) => (
-          <ul className="rows" aria-label="Changes, newest first">
-            {edges.map(({ node: { id, at, event, author, reason, rule } }) => (
-              <li key={id}>
-                <div>
-                  <span className="name">{rule.summary}</span>
-                  <p className="reason">{reason}</p>
-                  <p className="note">
-                    {author} · {moment(at)}
-                  </p>
-                </div>
-                <Badge tone={event === "UNDO" ? "warn" : "good"}>{EVENTS[event]}</Badge>
-              </li>
-            ))}
-          </ul>
+      <PagedRows pages={pages} empty="Nobody has changed anything yet." label="Changes, newest first">
+        {({ node: { id, at, event, author, reason, rule } }) => (
+          <li key={id}>
+            <div>
+              <span className="name">{rule.summary}</span>
+              <p className="reason">{reason}</p>
+              <p className="note">
+                {author} · {moment(at)}
+              </p>
+            </div>
+            <Badge tone={event === "UNDO" ? "warn" : "good"}>{EVENTS[event]}</Badge>
+          </li>
         )}
-      </Paged>
+      </PagedRows>
     </>
   );
 }

@@ -8,7 +8,7 @@ import { moment, words } from "../ui/format.js";
 import { Badge } from "../ui/marks.js";
 import { PageHead, Section } from "../ui/page.js";
 import { paths } from "../ui/paths.js";
-import { Paged } from "../ui/states.js";
+import { PagedRows } from "../ui/states.js";
 import { useUrlValues } from "../ui/values.js";
 import { ACTIONS } from "./actions.js";
 
@@ -61,18 +61,12 @@ export function RulesPage(): ReactNode {
           aside={<Checkbox label="Show ended ones too" {...values.bindCheckbox("ended")} />}
         >
           <EntityField label="About" values={values} name="entity" optional />
-          <Paged
+          <PagedRows
             pages={pages}
             empty={entity ? "No rule is about this." : "No rule is in force. The data alone decides."}
           >
-            {(edges) => (
-              <ul className="rows">
-                {edges.map(({ node }) => (
-                  <RuleRow key={node.id} rule={node} />
-                ))}
-              </ul>
-            )}
-          </Paged>
+            {({ node }) => <RuleRow key={node.id} rule={node} />}
+          </PagedRows>
         </Section>
         <Section title="Make a rule">
           <ul className="rows">

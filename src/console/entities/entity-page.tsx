@@ -13,7 +13,7 @@ import { counted, day, decimal, words } from "../ui/format.js";
 import { Swatch } from "../ui/marks.js";
 import { PageHead, Section } from "../ui/page.js";
 import { paths } from "../ui/paths.js";
-import { Found, Paged } from "../ui/states.js";
+import { Found, PagedRows } from "../ui/states.js";
 import { Facts } from "../ui/tables.js";
 import { contextOf, EntityBadges, EntityLink, EntitySummary } from "./entity-name.js";
 import { KIND_COLOURS, KIND_NAMES } from "./kinds.js";
@@ -39,24 +39,20 @@ function Recommendations({ id, title }: { id: string; title: keyof typeof LISTS 
         </Link>
       }
     >
-      <Paged pages={pages} empty="This build has none to recommend from here.">
-        {(edges) => (
-          <ol className="rows">
-            {edges.map((edge) => (
-              <li key={edge.node.id}>
-                <Recommended entity={edge.node} item={edge} />
-                <Link
-                  className="action"
-                  aria-label={`Why recommended: ${edge.node.name}`}
-                  to={paths.whyRecommended(id, edge.node.id)}
-                >
-                  Why
-                </Link>
-              </li>
-            ))}
-          </ol>
+      <PagedRows pages={pages} empty="This build has none to recommend from here." ordered>
+        {(edge) => (
+          <li key={edge.node.id}>
+            <Recommended entity={edge.node} item={edge} />
+            <Link
+              className="action"
+              aria-label={`Why recommended: ${edge.node.name}`}
+              to={paths.whyRecommended(id, edge.node.id)}
+            >
+              Why
+            </Link>
+          </li>
         )}
-      </Paged>
+      </PagedRows>
     </Section>
   );
 }
@@ -65,18 +61,14 @@ function Nearest({ id }: { id: string }): ReactNode {
   const pages = usePages(NearestDocument, { id }, ({ entity }) => entity?.nearest);
   return (
     <Section title="Nearest" aside={<span className="eyebrow">Distance</span>}>
-      <Paged pages={pages} empty="Nothing else is in the ball.">
-        {(edges) => (
-          <ul className="rows">
-            {edges.map(({ node, distance }) => (
-              <li key={node.id}>
-                <EntitySummary entity={node} />
-                <span className="note number">{distance.toFixed(2)}</span>
-              </li>
-            ))}
-          </ul>
+      <PagedRows pages={pages} empty="Nothing else is in the ball.">
+        {({ node, distance }) => (
+          <li key={node.id}>
+            <EntitySummary entity={node} />
+            <span className="note number">{distance.toFixed(2)}</span>
+          </li>
         )}
-      </Paged>
+      </PagedRows>
     </Section>
   );
 }

@@ -7,25 +7,21 @@ import { KIND_NAMES, KINDS } from "../entities/kinds.js";
 import { ActiveBuildDocument, MostPlayedDocument, type EntityKind } from "../generated/graphql.js";
 import { count } from "../ui/format.js";
 import { PageHead, Section } from "../ui/page.js";
-import { Loaded, Paged } from "../ui/states.js";
+import { Loaded, PagedRows } from "../ui/states.js";
 
 function MostPlayed({ kind }: { kind: EntityKind }): ReactNode {
   const pages = usePages(MostPlayedDocument, { kind }, ({ entities }) => entities);
   if (pages.data?.length === 0) return null;
   return (
     <Section title={`${KIND_NAMES[kind]}s`} aside={<span className="eyebrow">Plays</span>}>
-      <Paged pages={pages}>
-        {(edges) => (
-          <ul className="rows">
-            {edges.map(({ node }) => (
-              <li key={node.id}>
-                <EntityName entity={node} />
-                <span className="note number">{count(node.plays)}</span>
-              </li>
-            ))}
-          </ul>
+      <PagedRows pages={pages}>
+        {({ node }) => (
+          <li key={node.id}>
+            <EntityName entity={node} />
+            <span className="note number">{count(node.plays)}</span>
+          </li>
         )}
-      </Paged>
+      </PagedRows>
     </Section>
   );
 }

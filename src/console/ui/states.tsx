@@ -100,3 +100,24 @@ export function Paged<Edge>({ pages, empty, children }: PagedProps<Edge>): React
     </Loaded>
   );
 }
+
+interface PagedRowsProps<Edge> extends Omit<PagedProps<Edge>, "children"> {
+  label?: string;
+  /** Numbers the rows. */
+  ordered?: boolean;
+  children: (edge: Edge) => ReactNode;
+}
+
+/** A connection as a list, with the `li` that `children` makes for each edge. */
+export function PagedRows<Edge>({ label, ordered, children, ...paged }: PagedRowsProps<Edge>): ReactNode {
+  const List = ordered ? "ol" : "ul";
+  return (
+    <Paged {...paged}>
+      {(edges) => (
+        <List className="rows" aria-label={label}>
+          {edges.map(children)}
+        </List>
+      )}
+    </Paged>
+  );
+}
