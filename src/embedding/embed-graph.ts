@@ -1,6 +1,7 @@
 import { vectorOf, type Embedding } from "../core/embedding.js";
 import { noProgress, type Progress } from "../core/progress.js";
 import type { TrainingSettings } from "../core/settings/training.js";
+import { indexes } from "../math/arrays.js";
 import { linkedEntities, type Evidence } from "./evidence.js";
 import { linkGroups } from "./link-groups.js";
 import { centreFormats, placeRest } from "./place-rest.js";
@@ -38,9 +39,7 @@ export async function embedGraph(
 ): Promise<Embedding> {
   const { rank } = settings;
   const linked = linkedEntities(evidence.links);
-  const trained = new Uint32Array(linked.length)
-    .map((_, entity) => entity)
-    .filter((entity) => linked[entity]);
+  const trained = indexes(0, linked.length).filter((entity) => linked[entity]);
   const points = new Uint32Array(linked.length + 1);
   linked.forEach((isLinked, entity) => (points[entity + 1] = points[entity] + isLinked));
 

@@ -1,6 +1,7 @@
 import { kindRange } from "../core/entities.js";
 import { LINK_KINDS } from "../core/kinds.js";
 import type { Links } from "../core/links.js";
+import { sum } from "../math/arrays.js";
 import type { Evidence } from "./evidence.js";
 
 /** A score is divided by this power of the child's popularity, or a hit would be every parent's nearest child. */
@@ -41,9 +42,7 @@ export function linkWeights({ entities, links, linkSet: { candidates } }: Eviden
   const { offsets, items, scores } = links;
   const firstTrack = kindRange(entities, "Track").start;
   const plays = new Float64Array(firstTrack).map((_, parent) =>
-    candidates.hits
-      .subarray(candidates.offsets[parent], candidates.offsets[parent + 1])
-      .reduce((sum, hits) => sum + hits, 0),
+    sum(candidates.hits.subarray(candidates.offsets[parent], candidates.offsets[parent + 1])),
   );
   const popularity = new Float64Array(entities.keys.length).fill(1);
   shareOut(links, firstTrack, plays, (at) => scores[at]).forEach(
@@ -57,9 +56,7 @@ export function linkWeights({ entities, links, linkSet: { candidates } }: Eviden
     (at) => (scores[at] * discounts[items[at]]) ** CONTRAST,
   );
 
-  const mean =
-    shares.reduce((sum, share) => sum + share, 0) /
-    shares.reduce((count, share) => count + Number(share > 0), 0);
+  const mean = sum(shares) / shares.reduce((count, share) => count + Number(share > 0), 0);
   const weights = new Float32Array(shares.length).map((_, at) => LEAST_WEIGHT + shares[at] / (mean || 1));
   for (const { parent } of Object.values(LINK_KINDS).filter(({ counted }) => !counted)) {
     const { start, end } = kindRange(entities, parent);

@@ -4,6 +4,7 @@ import { kindOf, kindRange } from "../core/entities.js";
 import type { Kind } from "../core/kinds.js";
 
 import { rowOf, transpose, type Rows } from "../core/rows.js";
+import { indexes } from "../math/arrays.js";
 import { distance, keepInsideBall } from "../math/ball.js";
 import { percentile } from "../math/distributions.js";
 import { seedFromText } from "../math/random.js";
@@ -123,8 +124,7 @@ export function placeRest(placement: Placement, evidence: Evidence): void {
   const { embedding, placed } = placement;
   const { entities } = evidence;
   const reaches = new Map<Kind, number>();
-  const everyone = new Uint32Array(placed.length).map((_, entity) => entity);
-  for (const entity of centreOnTies(placement, evidence, everyone)) {
+  for (const entity of centreOnTies(placement, evidence, indexes(0, placed.length))) {
     const kind = kindOf(entities, entity);
     const reach = placed[entity]
       ? cached(reaches, kind, () => linkReach(embedding, evidence, kind))

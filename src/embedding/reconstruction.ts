@@ -3,6 +3,7 @@ import { bisect } from "../core/bisect.js";
 import { vectorOf, type Embedding } from "../core/embedding.js";
 import { kindRange } from "../core/entities.js";
 import { rowOf, transpose, type Rows } from "../core/rows.js";
+import { indexes } from "../math/arrays.js";
 import { distance } from "../math/ball.js";
 import { BallIndex } from "../math/ball-index.js";
 import { seededRandom, shuffle } from "../math/random.js";
@@ -45,9 +46,7 @@ export function scoreLinks(
   const { rank, vectors } = embedding;
   const pointCount = vectors.length / rank;
   const index = new BallIndex({ rank, vectors: vectors.subarray(0, (rivals ?? pointCount) * rank) });
-  const linked = new Uint32Array(pointCount)
-    .map((_, point) => point)
-    .filter((point) => targets.offsets[point + 1] > targets.offsets[point]);
+  const linked = indexes(0, pointCount).filter((point) => rowOf(targets, point).length > 0);
   const anchors = sample === undefined ? linked : shuffle(linked, seededRandom(seed)).subarray(0, sample);
   const sparedFor = new Int32Array(pointCount).fill(-1);
   let [rankSum, precisionSum, links] = [0, 0, 0];

@@ -1,4 +1,5 @@
 import { transpose } from "../core/rows.js";
+import { indexes, sum } from "../math/arrays.js";
 import { MIN_RIM_GAP } from "../math/ball.js";
 import { allocateRegions, type KernelMemory } from "../math/kernel.js";
 import { shuffle, type Random } from "../math/random.js";
@@ -42,15 +43,13 @@ function roundUp(value: number, multiple: number): number {
 }
 
 export function countLinks(groups: readonly LinkGroup[]): number {
-  return groups.reduce((sum, { anchors }) => sum + anchors.length, 0);
+  return sum(groups.map(({ anchors }) => anchors.length));
 }
 
 /** Writes the links in shuffled order, with the alias table that weights them. */
 function writeLinks(table: Uint32Array, groups: readonly LinkGroup[], random: Random): void {
   const count = table.length / LINK_WORDS;
-  const slots = new Uint32Array(count);
-  for (let slot = 0; slot < count; slot++) slots[slot] = slot;
-  shuffle(slots, random);
+  const slots = shuffle(indexes(0, count), random);
   const slotWeights = new Float32Array(count);
   let written = 0;
   groups.forEach(({ anchors, targets, weights }, group) => {
@@ -75,8 +74,8 @@ function drawsAsTarget(groups: readonly LinkGroup[], pointCount: number): Float6
   for (const { targets, weights } of groups) {
     for (let link = 0; link < targets.length; link++) sums[targets[link]] += weights ? weights[link] : 1;
   }
-  const meanWeight = sums.reduce((total, sum) => total + sum) / countLinks(groups);
-  return sums.map((sum) => sum / (meanWeight || 1));
+  const meanWeight = sum(sums) / countLinks(groups);
+  return sums.map((draws) => draws / (meanWeight || 1));
 }
 
 /** The regions that one thread needs for itself, as offsets from the start of its scratch, and their total size. */

@@ -2,7 +2,7 @@ import { kindRange } from "../core/entities.js";
 import type { Graph } from "../graph/graph.js";
 import type { LinkSet } from "../core/links.js";
 import type { Progress } from "../core/progress.js";
-import { transpose } from "../core/rows.js";
+import { rowOf, transpose, type Rows } from "../core/rows.js";
 import type { TrainingSettings } from "../core/settings/training.js";
 import { embedGraph } from "../embedding/embed-graph.js";
 import { targetRows } from "../embedding/link-rows.js";
@@ -39,11 +39,7 @@ export async function scoreGraphEmbedding(
 
   // Both ends keep a link, or they would be placed from the very evidence that is hidden.
   const degrees = new Uint32Array(count).map(
-    (_, entity) =>
-      parents.offsets[entity + 1] -
-      parents.offsets[entity] +
-      links.offsets[entity + 1] -
-      links.offsets[entity],
+    (_, entity) => rowOf(parents, entity).length + rowOf(links, entity).length,
   );
   const random = seededRandom(settings.seed);
   const hidden = keepEntries(links, (at, parent) => {
@@ -72,7 +68,7 @@ export async function scoreVectorFile(paths: {
   heldOut?: string;
 }): Promise<EmbeddingScores> {
   const { names, embedding } = await readWord2vec(paths.vectors);
-  const read = async (path: string): Promise<ReturnType<typeof targetRows>> =>
+  const read = async (path: string): Promise<Rows> =>
     targetRows([await readPairs(path, names)], names.length);
   const known = await read(paths.pairs);
   return {

@@ -1,5 +1,6 @@
 import jStat from "jstat";
 import { HorotoneError } from "../core/errors.js";
+import { sum } from "../math/arrays.js";
 import { seededRandom } from "../math/random.js";
 import type { Variant } from "./assign.js";
 import { permutationTest } from "./permutation.js";
@@ -39,8 +40,8 @@ export interface ExperimentResult extends Comparison {
 }
 
 function meanOf(values: readonly number[]): { mean: number; error: number } {
-  const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
-  const variance = values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / (values.length - 1);
+  const mean = sum(values) / values.length;
+  const variance = sum(values.map((value) => (value - mean) ** 2)) / (values.length - 1);
   return { mean, error: Math.sqrt(variance / values.length) };
 }
 
@@ -77,10 +78,7 @@ function histogramOf(values: Float64Array): ExperimentResult["histogram"] {
 /** Pearson's chi-square test of the listeners counted against the shares intended. */
 function splitPValue(sizes: number[], variants: readonly Variant[]): number {
   const total = sizes[0] + sizes[1];
-  const chiSquare = variants.reduce(
-    (sum, { share }, at) => sum + (sizes[at] - share * total) ** 2 / (share * total),
-    0,
-  );
+  const chiSquare = sum(variants.map(({ share }, at) => (sizes[at] - share * total) ** 2 / (share * total)));
   return 2 * jStat.normal.cdf(-Math.sqrt(chiSquare), 0, 1);
 }
 
@@ -99,9 +97,7 @@ export function analyseExperiment(
     const found = variants.map(({ name }, at) => `${name} has ${sizes[at]}`).join(" and ");
     throw new HorotoneError("BAD_INPUT_FILE", `Each variant needs at least two listeners, but ${found}.`);
   }
-  const totals = groups.map((group) =>
-    group.map(({ weeks }) => [...weeks.values()].reduce((sum, value) => sum + value, 0)),
-  );
+  const totals = groups.map((group) => group.map(({ weeks }) => sum([...weeks.values()])));
   const { difference, pValue, shuffled } = permutationTest(
     totals[0],
     totals[1],

@@ -1,3 +1,4 @@
+import { sum } from "../math/arrays.js";
 import type { Random } from "../math/random.js";
 
 /** Sums in another order differ in their last digits. Within this share of the values' size they count as equal. */
@@ -10,12 +11,6 @@ export interface PermutationTest {
   pValue: number;
   /** The difference under each shuffle of the labels. */
   shuffled: Float64Array;
-}
-
-function sum(values: ArrayLike<number>): number {
-  let total = 0;
-  for (let at = 0; at < values.length; at++) total += values[at];
-  return total;
 }
 
 export function permutationTest(

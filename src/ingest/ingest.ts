@@ -2,6 +2,7 @@ import type { Correction, Counts, InputPaths, Window } from "../core/counts.js";
 import type { Registry } from "../core/entities.js";
 import type { Progress } from "../core/progress.js";
 import type { IngestSettings } from "../core/settings/ingest.js";
+import { sum } from "../math/arrays.js";
 import { Catalogue } from "./catalogue.js";
 import { describeCause } from "./causes.js";
 import { DAY_SECONDS, dayText, LATEST_TIME } from "../text/dates.js";
@@ -114,7 +115,7 @@ function addStationPlays(
   plays: Float64Array,
 ): void {
   for (const { index } of drafts.filter(({ kind, inBuild }) => kind === "Station" && inBuild)) {
-    plays[index] = hits.subarray(offsets[index], offsets[index + 1]).reduce((sum, spins) => sum + spins, 0);
+    plays[index] = sum(hits.subarray(offsets[index], offsets[index + 1]));
   }
 }
 

@@ -11,11 +11,15 @@ import { fitPrior, pooledPrior, type Prior } from "./priors.js";
 import { prune } from "./prune.js";
 import { requireLinks } from "./require-links.js";
 import { childPercentile, judge, scoreTracks } from "./scores.js";
+import { stackRows } from "./stack-rows.js";
 import { loggedStations, type Station } from "./stations.js";
 
 export type LinkInputs = Pick<Counts, "entities" | "catalogue" | "stations" | "weekly" | "listeners">;
 
 type JudgedRow = Omit<JudgedRows, "offsets"> & { parent: number };
+
+const JUDGED = { items: Uint32Array, scores: Float64Array, outcomes: Uint8Array };
+const COUNTED = { ...JUDGED, hits: Uint32Array, exposure: Float64Array };
 
 /** Each station's own prior, but for those with too few tracks, which share one pooled over their source. */
 function fitPriors(stations: Station[], settings: LinkSettings, progress: Progress): Prior[] {
@@ -33,36 +37,6 @@ function fitPriors(stations: Station[], settings: LinkSettings, progress: Progre
     const borrows = prior.fit === "bounded" && stations[at].items.length < settings.poolBelowTracks;
     return (borrows && pools.get(stations[at].source)) || prior;
   });
-}
-
-/** Joins rows, given in the order of their parents, into one table. */
-function stack(rows: JudgedRow[], entityCount: number): JudgedRows {
-  const offsets = new Uint32Array(entityCount + 1);
-  for (const { parent, items } of rows) offsets[parent + 1] = items.length;
-  for (let entity = 0; entity < entityCount; entity++) offsets[entity + 1] += offsets[entity];
-  const size = offsets[entityCount];
-  const table = {
-    offsets,
-    items: new Uint32Array(size),
-    scores: new Float64Array(size),
-    outcomes: new Uint8Array(size),
-  };
-  for (const { parent, items, scores, outcomes } of rows) {
-    table.items.set(items, offsets[parent]);
-    table.scores.set(scores, offsets[parent]);
-    table.outcomes.set(outcomes, offsets[parent]);
-  }
-  return table;
-}
-
-function withCounts(table: JudgedRows, stations: Station[]): LinkSet["candidates"] {
-  const hits = new Uint32Array(table.items.length);
-  const exposure = new Float64Array(table.items.length);
-  for (const station of stations) {
-    hits.set(station.hits, table.offsets[station.parent]);
-    exposure.set(station.exposure, table.offsets[station.parent]);
-  }
-  return { ...table, hits, exposure };
 }
 
 /** The same weekly counts, with an empty row for each candidate that came from listeners. */
@@ -93,14 +67,14 @@ export function estimateLinks(
   const priors = fitPriors(stations, settings, progress);
 
   const fits = new Map<number, StationFit>();
-  const childRows: JudgedRow[] = [];
+  const childRows: (Station & JudgedRow)[] = [];
   const artistRows: JudgedRow[] = [];
   const tally = new Tally();
   stations.forEach((station, at) => {
-    const { parent, source, items } = station;
+    const { parent, source } = station;
     const scores = scoreTracks(modelOf(source), priors[at], station, settings.scoreQuantile);
     const children = judge(scores, childPercentile(source, settings), settings.keepTies);
-    const row = { parent, items, scores, outcomes: children.outcomes };
+    const row = { ...station, scores, outcomes: children.outcomes };
     const sums = sumByArtist(row, entities.performers, tally);
     const summed = judge(sums.scores, settings.artistPercentile, settings.keepTies);
     const artists = source === "artist-listens" ? children : summed;
@@ -119,12 +93,12 @@ export function estimateLinks(
     progress("Scoring links", at + 1, stations.length);
   });
 
-  const candidates = withCounts(stack(childRows, entityCount), stations);
+  const candidates = stackRows(childRows, entityCount, COUNTED);
   const linkSet: LinkSet = {
     fits,
     candidates,
     weekly: alignWeekly(counts, candidates),
-    artistSums: stack(artistRows, entityCount),
+    artistSums: stackRows(artistRows, entityCount, JUDGED),
     catalogue: {
       ...catalogue,
       scores: new Float64Array(catalogue.items.length).fill(1),

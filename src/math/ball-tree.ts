@@ -1,5 +1,6 @@
 import { vectorOf, type Embedding } from "../core/embedding.js";
 import { HorotoneError } from "../core/errors.js";
+import { indexes } from "./arrays.js";
 import { squaredNorm } from "./ball.js";
 import { allocateRegions, type KernelMemory } from "./kernel.js";
 
@@ -61,7 +62,7 @@ function widestAxis({ rank, vectors }: Embedding, points: Uint32Array): number {
 /** Orders the points so that each run of `leafPoints`, and each power of two of such runs, lies close together. */
 function arrange(embedding: Embedding, leafPoints: number, capacity: number): Uint32Array {
   const { rank, vectors } = embedding;
-  const order = new Uint32Array(vectors.length / rank).map((_, point) => point);
+  const order = indexes(0, vectors.length / rank);
   const keys = new Float32Array(order.length);
   const split = (start: number, size: number): void => {
     const middle = start + size / 2;

@@ -8,6 +8,7 @@ import { sumByArtist } from "../links/artist-sums.js";
 import { modelOf, priorOf } from "../links/models.js";
 import { judgedTables } from "../links/prune.js";
 import { childPercentile, judge, scoreTracks } from "../links/scores.js";
+import { indexes } from "../math/arrays.js";
 import { Tally } from "../math/tally.js";
 import type { CandidateState, NamedRef } from "./link-change.js";
 
@@ -40,8 +41,10 @@ export class DiffSide {
     private readonly identities: Uint32Array,
     identityCount: number,
   ) {
-    const offsets = Uint32Array.from({ length: identities.length + 1 }, (_, entity) => entity);
-    this.members = transpose({ offsets, items: identities }, identityCount);
+    this.members = transpose(
+      { offsets: indexes(0, identities.length + 1), items: identities },
+      identityCount,
+    );
   }
 
   /** The links from one identity, by the identity of the child. */

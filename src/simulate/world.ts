@@ -1,4 +1,5 @@
 import { bisect } from "../core/bisect.js";
+import { sum } from "../math/arrays.js";
 import { randomNormal, type Random } from "../math/random.js";
 import type { Sizes } from "./sizes.js";
 
@@ -18,12 +19,12 @@ export interface Habit {
 
 /** Splits `total` in proportion to `weights`, giving each at least one. Part `i` runs from `[i]` up to `[i + 1]`. */
 export function apportion(total: number, weights: Float64Array): Float64Array {
-  const sum = weights.reduce((a, b) => a + b, 0);
+  const whole = sum(weights);
   const offsets = new Float64Array(weights.length + 1);
   let running = 0;
   weights.forEach((weight, at) => {
     running += weight;
-    offsets[at + 1] = at + 1 + Math.round((running / sum) * (total - weights.length));
+    offsets[at + 1] = at + 1 + Math.round((running / whole) * (total - weights.length));
   });
   return offsets;
 }

@@ -2,6 +2,7 @@ import { crc32 } from "node:zlib";
 import type { Listeners } from "../core/counts.js";
 import { rowOf, transpose } from "../core/rows.js";
 import type { ListenerPlay } from "../core/store.js";
+import { indexes } from "../math/arrays.js";
 
 /** About 12 KB a shard, which is all that looking up one listener reads. */
 const ENTRIES_PER_SHARD = 1000;
@@ -38,11 +39,8 @@ function copyRow(from: Listeners, row: number, to: Listeners, target: number): v
 export function* shardsOf(listeners: Listeners): Generator<[number, ListenerShard]> {
   const count = shardCount(listeners);
   const { keys } = listeners;
-  const shardOfListener = {
-    offsets: Uint32Array.from({ length: keys.length + 1 }, (_, row) => row),
-    items: Uint32Array.from(keys, (key) => listenerHash(key) % count),
-  };
-  const members = transpose(shardOfListener, count);
+  const shards = Uint32Array.from(keys, (key) => listenerHash(key) % count);
+  const members = transpose({ offsets: indexes(0, keys.length + 1), items: shards }, count);
   for (let index = 0; index < count; index++) {
     const rows = rowOf(members, index);
     const offsets = new Uint32Array(rows.length + 1);

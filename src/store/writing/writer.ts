@@ -5,6 +5,7 @@ import { LINK_KIND_NAMES } from "../../core/kinds.js";
 import type { Links } from "../../core/links.js";
 import type { Progress } from "../../core/progress.js";
 import type { BuildWriter } from "../../core/store.js";
+import { stackRows } from "../../links/stack-rows.js";
 import { isInsideBall } from "../../math/ball.js";
 import { batches, inLanes, ranges } from "../batches.js";
 import { toChunk, writeBlob, type Chunk } from "../chunks.js";
@@ -84,28 +85,15 @@ export class Neo4jWriter implements BuildWriter {
 
   async pullLinks(buildId: string, entityCount: number): Promise<Links> {
     const { firstId, firstTrack } = await this.draft(buildId);
-    const found = new Map<number, { items: Uint32Array; scores: Float64Array }>();
+    const types = LINK_KIND_NAMES;
+    const found: { parent: number; items: Uint32Array; scores: Float64Array }[] = [];
     await inLanes(ranges({ start: 0, end: firstTrack }, Math.ceil(firstTrack / PULLS)), async (range) => {
       type Row = { parent: number; children: number[]; scores: number[] };
-      const parameters = { firstId, types: LINK_KIND_NAMES, ...range };
-      for (const row of await this.lease.database.read<Row>("read/links", parameters)) {
-        found.set(row.parent, {
-          items: Uint32Array.from(row.children),
-          scores: Float64Array.from(row.scores),
-        });
-      }
+      const rows = await this.lease.database.read<Row>("read/links", { firstId, types, ...range });
+      for (const { parent, children, scores } of rows)
+        found.push({ parent, items: Uint32Array.from(children), scores: Float64Array.from(scores) });
     });
-    const offsets = new Uint32Array(entityCount + 1);
-    for (let parent = 0; parent < entityCount; parent++) {
-      offsets[parent + 1] = offsets[parent] + (found.get(parent)?.items.length ?? 0);
-    }
-    const total = offsets[entityCount];
-    const links = { offsets, items: new Uint32Array(total), scores: new Float64Array(total) };
-    for (const [parent, { items, scores }] of found) {
-      links.items.set(items, offsets[parent]);
-      links.scores.set(scores, offsets[parent]);
-    }
-    return links;
+    return stackRows(found, entityCount, { items: Uint32Array, scores: Float64Array });
   }
 
   async finish(
