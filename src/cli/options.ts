@@ -39,6 +39,10 @@ export function inputsOf(flags: InputPaths): InputPaths {
   );
 }
 
+export function hasInputs(flags: InputPaths): boolean {
+  return INPUT_KINDS.some((input) => flags[input]);
+}
+
 /** Parses a flag that is no setting. */
 export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: string) => number {
   return (text) => {

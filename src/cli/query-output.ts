@@ -37,7 +37,7 @@ function cellText(value: unknown, nested = false): string {
 
 export function* tableLines({ columns, rows }: QueryTable): Generator<string> {
   const cells = rows.slice(0, TABLE.rows).map((row) => row.map((value) => cellText(value)));
-  yield `${tableText(columns, cells)}\n`;
+  yield `${tableText({ head: columns, rows: cells })}\n`;
   if (rows.length > TABLE.rows)
     yield `The first ${TABLE.rows} of ${rows.length} rows. --csv and --json give them all.\n`;
 }

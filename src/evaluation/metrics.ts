@@ -1,19 +1,13 @@
 import { cached } from "../core/cached.js";
+import type { Band } from "../math/band.js";
 import { percentile } from "../math/distributions.js";
 import type { Random } from "../math/random.js";
 import type { Case } from "../ranking/tuning/hold-out.js";
 import { ndcg } from "../ranking/tuning/ndcg.js";
 
-/** A figure with its 95% bootstrap interval. */
-export interface Estimate {
-  value: number;
-  low: number;
-  high: number;
-}
-
 export const METRICS = ["ndcg", "recall", "coverage", "novelty"] as const;
 /** A metric is null where the slice has no held-out item, or no recommended one, to measure it on. */
-export type Metrics = Record<(typeof METRICS)[number], Estimate | null>;
+export type Metrics = Record<(typeof METRICS)[number], Band | null>;
 
 /** A part of the catalogue. Lists stay as they were served: only this part's items count in them. */
 export interface Slice {
@@ -46,11 +40,7 @@ function ratio(fractions: readonly Fraction[], drawn: readonly number[]): number
 }
 
 /** Resamples listeners or stations. The spread is centred on the figure, since repeats can only lower coverage. */
-function bootstrap(
-  groupCount: number,
-  measure: (drawn: number[]) => number,
-  random: Random,
-): Estimate | null {
+function bootstrap(groupCount: number, measure: (drawn: number[]) => number, random: Random): Band | null {
   const groups = Array.from({ length: groupCount }, (_, group) => group);
   const value = measure(groups);
   if (Number.isNaN(value)) return null;
@@ -86,7 +76,7 @@ export function measureLists({ cases, lists, surprise }: Judged, slice: Slice, r
     }
   });
   const groups = [...byGroup.values()];
-  const meanOf = (metric: "ndcg" | "recall" | "novelty"): Estimate | null => {
+  const meanOf = (metric: "ndcg" | "recall" | "novelty"): Band | null => {
     const fractions = groups.map((group) => group[metric]);
     return bootstrap(groups.length, (drawn) => ratio(fractions, drawn), random);
   };

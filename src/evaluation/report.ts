@@ -1,9 +1,11 @@
 import { dot, gridX, ruleY, type PlotOptions } from "@observablehq/plot";
 
+import { bandText, type Band } from "../math/band.js";
+import { counted, countText } from "../text/numbers.js";
 import { reportPage, type Block } from "../text/report-page.js";
 import type { EmbeddingScores } from "./embedding-scores.js";
 import { SLICES, type Evaluation, type ModelResult, type SliceName } from "./evaluate.js";
-import { METRICS, type Estimate } from "./metrics.js";
+import { METRICS } from "./metrics.js";
 
 type TableBlock = Extract<Block, { table: unknown }>["table"];
 
@@ -30,12 +32,8 @@ function metricLabels({ cutoff }: Evaluation): Record<(typeof METRICS)[number], 
   };
 }
 
-function estimateText(estimate: Estimate | null, digits: number): string {
-  if (!estimate) return "–";
-  const [value, low, high] = [estimate.value, estimate.low, estimate.high].map((figure) =>
-    figure.toFixed(digits),
-  );
-  return `${value} (${low} to ${high})`;
+function estimateText(estimate: Band | null, digits: number): string {
+  return estimate ? bandText(estimate, (figure) => figure.toFixed(digits)) : "–";
 }
 
 export function evaluationSummary({
@@ -50,7 +48,7 @@ export function evaluationSummary({
   }[of];
   return [
     `Evaluated on ${source}.`,
-    `Tested on ${groups.toLocaleString("en")} ${groups === 1 ? of.slice(0, -1) : of}, with ${hidden} held out. Ranges are 95% bootstrap intervals.`,
+    `Tested on ${counted(groups, of.slice(0, -1))}, with ${hidden} held out. Ranges are 95% bootstrap intervals.`,
     ...skipped.map(({ model, reason }) => `${MODEL_LABELS[model]} was left out: ${reason}`),
   ];
 }
@@ -70,9 +68,7 @@ export function embeddingTable({ reconstruction, linkPrediction }: EmbeddingScor
   return {
     head: ["Embedding", "Mean rank", "MAP", "Links"],
     rows: scores.flatMap(([task, score]) =>
-      score
-        ? [[task, score.meanRank.toFixed(2), score.map.toFixed(3), score.links.toLocaleString("en")]]
-        : [],
+      score ? [[task, score.meanRank.toFixed(2), score.map.toFixed(3), countText(score.links)]] : [],
     ),
   };
 }

@@ -1,6 +1,7 @@
 import jStat from "jstat";
 import { HorotoneError } from "../core/errors.js";
 import { sum } from "../math/arrays.js";
+import type { Band } from "../math/band.js";
 import { seededRandom } from "../math/random.js";
 import type { Variant } from "./assign.js";
 import { permutationTest } from "./permutation.js";
@@ -13,13 +14,6 @@ export interface ListenerOutcome {
   variant: string;
   /** The outcome in each week. The one key is "" where the file has no weeks. */
   weeks: Map<string, number>;
-}
-
-/** An estimate with its 95% band. */
-export interface Band {
-  value: number;
-  low: number;
-  high: number;
 }
 
 export interface Comparison {

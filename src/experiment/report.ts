@@ -1,27 +1,24 @@
 import { areaY, dot, lineY, rectY, ruleX, ruleY, text } from "@observablehq/plot";
+import { bandText } from "../math/band.js";
 import { countText } from "../text/numbers.js";
 import { reportPage, type Block } from "../text/report-page.js";
-import type { Band, Comparison, ExperimentResult } from "./analyse.js";
+import type { Comparison, ExperimentResult } from "./analyse.js";
 
 const amount = (value: number): string => value.toLocaleString("en", { maximumSignificantDigits: 4 });
 const percent = (value: number): string =>
   value.toLocaleString("en", { style: "percent", minimumFractionDigits: 1, signDisplay: "exceptZero" });
 
-function bandText(band: Band | null, show: (value: number) => string): string {
-  return band ? `${show(band.value)} (${show(band.low)} to ${show(band.high)})` : "undefined";
+function liftText({ lift }: Comparison): string {
+  return lift ? bandText(lift, percent) : "undefined";
 }
 
-export function findings({
-  variants: [treatment, control],
-  lift,
-  pValue,
-  shuffles,
-  split,
-}: ExperimentResult): string[] {
+export function findings(result: ExperimentResult): string[] {
+  const { variants, pValue, shuffles, split } = result;
+  const [treatment, control] = variants;
   const counted = `${countText(treatment.listeners)} listeners had ${treatment.name} and ${countText(control.listeners)} had ${control.name}`;
   const intended = `${Math.round(100 * treatment.expectedShare)}/${Math.round(100 * control.expectedShare)}`;
   return [
-    `Lift of ${treatment.name} over ${control.name}, with its 95% band: ${bandText(lift, percent)}.`,
+    `Lift of ${treatment.name} over ${control.name}, with its 95% band: ${liftText(result)}.`,
     `Permutation test, ${countText(shuffles)} shuffles, two-sided: p = ${pValue.toPrecision(2)}.`,
     split.skewed
       ? `SKEWED SPLIT: ${counted}, too far from ${intended} for chance (p = ${split.pValue.toPrecision(2)}). Find the cause before trusting the lift.`
@@ -30,11 +27,11 @@ export function findings({
 }
 
 export function meansTable(result: ExperimentResult): { head: string[]; rows: string[][] } {
-  const row = (name: string, { treatment, control, lift }: Comparison): string[] => [
+  const row = (name: string, means: Comparison): string[] => [
     name,
-    bandText(treatment, amount),
-    bandText(control, amount),
-    bandText(lift, percent),
+    bandText(means.treatment, amount),
+    bandText(means.control, amount),
+    liftText(means),
   ];
   return {
     head: ["Mean per listener", ...result.variants.map(({ name }) => name), "Lift"],

@@ -1,3 +1,4 @@
+import { cached } from "../core/cached.js";
 import type { FileReport, IngestReport, RowTally } from "../core/ingest-report.js";
 import { countText } from "../text/numbers.js";
 
@@ -30,10 +31,8 @@ export function filesText([first, ...others]: { path: string }[]): string {
 /** The report as it is printed. Files of one input that have the same columns are shown together. */
 export function reportText(report: IngestReport): string {
   const groups = new Map<string, FileReport[]>();
-  for (const file of report.files) {
-    const key = JSON.stringify([file.input, file.columns]);
-    groups.set(key, [...(groups.get(key) ?? []), file]);
-  }
+  for (const file of report.files)
+    cached(groups, JSON.stringify([file.input, file.columns]), () => []).push(file);
   const lines = [...groups.values()].flatMap((files) => [
     `${files[0].input}: ${filesText(files)}`,
     `  columns: ${Object.entries(files[0].columns)

@@ -5,7 +5,7 @@ import { reportText } from "../../ingest/report-text.js";
 import { action } from "../action.js";
 import { buildRequest, type BuildFlags } from "../build-request.js";
 import { buildText } from "../build-text.js";
-import { inputsOf, withInputs, withSettings } from "../options.js";
+import { hasInputs, withInputs, withSettings } from "../options.js";
 
 export function register(program: Command): void {
   const command = withInputs(program.command("build"))
@@ -17,7 +17,7 @@ export function register(program: Command): void {
     action<BuildFlags & { dryRun?: boolean }>(async (invocation) => {
       const { flags, print, store } = invocation;
       const sample = flags.sample ?? false;
-      if (sample === Object.keys(inputsOf(flags)).length > 0) {
+      if (sample === hasInputs(flags)) {
         const message =
           "Give either logs to build from (--spins, --artist-stations or --listens) or --sample.";
         throw new HorotoneError("BAD_USER_INPUT", message);

@@ -1,4 +1,4 @@
-import { Option, type Command } from "commander";
+import type { Command } from "commander";
 import type { ListedBuild } from "../../app/build/builds.js";
 import { totalLinks } from "../../core/build.js";
 import { releaseSettings } from "../../core/settings/build.js";
@@ -16,16 +16,16 @@ const builds = (): Promise<typeof import("../../app/build/builds.js")> => import
 
 function listText(listed: ListedBuild[]): string {
   if (listed.length === 0) return "There are no builds. Run `horotone build`.";
-  return tableText(
-    ["Build", "State", "Made by", "Window", "Links"],
-    listed.map((build) => [
+  return tableText({
+    head: ["Build", "State", "Made by", "Window", "Links"],
+    rows: listed.map((build) => [
       build.id,
       build.active ? "active" : build.gateFailures.length > 0 ? "held back" : "",
       build.sample ? `${build.origin} (sample)` : build.origin,
       build.window ? `${build.window.from} to ${build.window.to}` : "",
       countText(totalLinks(build)),
     ]),
-  );
+  });
 }
 
 function showText(build: ListedBuild): string {
@@ -44,26 +44,20 @@ function showText(build: ListedBuild): string {
 }
 
 function diffText({ kept, gained, lost, byCause, byKind, changes }: BuildDiff): string {
-  const tally = (title: string, rows: [string, { gained: number; lost: number }][]): string =>
-    tableText(
-      [title, "Gained", "Lost"],
-      rows
-        .filter(([, row]) => row.gained + row.lost > 0)
-        .map(([name, row]) => [name, countText(row.gained), countText(row.lost)]),
-    );
+  const tally = (title: string, rows: (BuildDiff["byCause"][0] | BuildDiff["byKind"][0])[]): string =>
+    tableText({
+      head: [title, "Gained", "Lost"],
+      rows: rows
+        .filter((row) => row.gained + row.lost > 0)
+        .map((row) => ["cause" in row ? row.cause : row.kind, countText(row.gained), countText(row.lost)]),
+    });
   const headline = `${countText(kept)} links kept, ${countText(gained)} gained, ${countText(lost)} lost.`;
   if (gained + lost === 0) return headline;
   const unshown = gained + lost - changes.length;
   return [
     headline,
-    tally(
-      "Cause",
-      byCause.map((row) => [row.cause, row]),
-    ),
-    tally(
-      "Link",
-      byKind.map((row) => [row.kind, row]),
-    ),
+    tally("Cause", byCause),
+    tally("Link", byKind),
     ...changes.map(changeSummary),
     ...(unshown > 0 ? [`And ${countText(unshown)} more: raise --limit, or use --json.`] : []),
   ].join("\n");
@@ -94,26 +88,15 @@ export function register(program: Command): void {
     .description("List the links gained and lost between two builds, each with its cause")
     .argument("[from]", `${NAME_HELP} (default: previous)`)
     .argument("[to]", `${NAME_HELP} (default: active)`)
-    .addOption(
-      new Option("--limit <count>", "Changes to list (default: 20, or all with --json)").argParser(
-        wholeNumber(0),
-      ),
-    )
+    .option("--limit <count>", "Changes to list (default: 20, or all with --json)", wholeNumber(0))
     .action(
       action<{ limit?: number }>(
         async ({ args: [fromName = "previous", toName = "active"], flags, print, store }) => {
           const [{ compareBuilds, namedBuild }, opened] = await Promise.all([builds(), store()]);
           const [from, to] = [await namedBuild(opened, fromName), await namedBuild(opened, toName)];
           const diff = await compareBuilds(opened, from, to);
-          print(
-            {
-              from: from.id,
-              to: to.id,
-              ...diff,
-              changes: diff.changes.slice(0, flags.limit ?? (flags.json ? Infinity : 20)),
-            },
-            diffText,
-          );
+          const changes = diff.changes.slice(0, flags.limit ?? (flags.json ? Infinity : 20));
+          print({ from: from.id, to: to.id, ...diff, changes }, diffText);
         },
       ),
     );

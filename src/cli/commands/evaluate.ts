@@ -10,7 +10,7 @@ import { trainingSettings } from "../../core/settings/training.js";
 import type { RankerData } from "../../ranking/signals/tables.js";
 import { action, type Invocation } from "../action.js";
 import { buildRequest, type BuildFlags } from "../build-request.js";
-import { inputsOf, withInputs, withSettings } from "../options.js";
+import { hasInputs, withInputs, withSettings } from "../options.js";
 import { tableText } from "../table-text.js";
 
 interface EvaluateFlags extends BuildFlags {
@@ -24,14 +24,6 @@ interface Subject {
   source: string;
   observations: RankerData;
   settings: BuildSettings;
-}
-
-function asText({ head, rows }: { head: string[]; rows: string[][] }): string {
-  return tableText(head, rows);
-}
-
-function namesLogs(flags: EvaluateFlags): boolean {
-  return Object.keys(inputsOf(flags)).length > 0;
 }
 
 async function fromLogs(invocation: Invocation<EvaluateFlags>): Promise<Subject> {
@@ -66,7 +58,7 @@ async function fromActiveBuild({ store, config, given }: Invocation<EvaluateFlag
 
 async function evaluateModels(invocation: Invocation<EvaluateFlags>): Promise<void> {
   const { flags, config, progress, print, note } = invocation;
-  if (flags.sample && namesLogs(flags))
+  if (flags.sample && hasInputs(flags))
     throw new HorotoneError("BAD_USER_INPUT", "Give either logs or --sample.");
   const { evaluate } = await import("../../evaluation/evaluate.js");
   const { evaluationPage, evaluationSummary, evaluationTables } = await import("../../evaluation/report.js");
@@ -80,10 +72,10 @@ async function evaluateModels(invocation: Invocation<EvaluateFlags>): Promise<vo
     );
   });
 
-  const subject = await (flags.sample || namesLogs(flags) ? fromLogs : fromActiveBuild)(invocation);
+  const subject = await (flags.sample || hasInputs(flags) ? fromLogs : fromActiveBuild)(invocation);
   const evaluation = await evaluate(subject, subject.settings, progress);
   print(evaluation, () =>
-    [...evaluationSummary(evaluation), ...evaluationTables(evaluation).map(asText)].join("\n"),
+    [...evaluationSummary(evaluation), ...evaluationTables(evaluation).map(tableText)].join("\n"),
   );
   const files = {
     "evaluation.json": `${JSON.stringify(evaluation, null, 2)}\n`,
@@ -97,14 +89,14 @@ async function evaluateModels(invocation: Invocation<EvaluateFlags>): Promise<vo
 
 async function evaluateVectors({ flags, print }: Invocation<EvaluateFlags>): Promise<void> {
   const { vectors, pairs, heldOutPairs: heldOut } = flags;
-  if (vectors === undefined || pairs === undefined || flags.sample || flags.out || namesLogs(flags)) {
+  if (vectors === undefined || pairs === undefined || flags.sample || flags.out || hasInputs(flags)) {
     const message =
       "To score a file of vectors, give both --vectors and --pairs, and no logs, --sample or --out.";
     throw new HorotoneError("BAD_USER_INPUT", message);
   }
   const { scoreVectorFile } = await import("../../evaluation/embedding-scores.js");
   const { embeddingTable } = await import("../../evaluation/report.js");
-  print(await scoreVectorFile({ vectors, pairs, heldOut }), (scores) => asText(embeddingTable(scores)));
+  print(await scoreVectorFile({ vectors, pairs, heldOut }), (scores) => tableText(embeddingTable(scores)));
 }
 
 export function register(program: Command): void {

@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { Option, type Command } from "commander";
+import type { Command } from "commander";
 import { HorotoneError } from "../../core/errors.js";
 import { experimentSettings } from "../../core/settings/experiment.js";
 import { ingestSettings } from "../../core/settings/ingest.js";
@@ -40,11 +40,7 @@ export function register(program: Command): void {
       "A file with listener and outcome (or minutes), and optionally variant and week (or date)",
     )
     .option("--out <file>", "The HTML report (default: experiment.html in the home)")
-    .addOption(
-      new Option("--shuffles <count>", "Shuffles of the permutation test")
-        .default(10_000)
-        .argParser(wholeNumber(1, 1e7)),
-    );
+    .option("--shuffles <count>", "Shuffles of the permutation test", wholeNumber(1, 1e7), 10_000);
   withSettings(
     analyse,
     experimentSettings,
@@ -52,20 +48,16 @@ export function register(program: Command): void {
     trainingSettings.pick({ seed: true }),
   ).action(
     action<{ out?: string; shuffles: number }>(async ({ args: [path], flags, config, note, print }) => {
-      const [{ readOutcomes }, { analyseExperiment }, { experimentPage, findings, meansTable }] =
-        await Promise.all([
-          import("../../experiment/outcomes.js"),
-          import("../../experiment/analyse.js"),
-          import("../../experiment/report.js"),
-        ]);
+      const { readOutcomes } = await import("../../experiment/outcomes.js");
+      const { analyseExperiment } = await import("../../experiment/analyse.js");
+      const { experimentPage, findings, meansTable } = await import("../../experiment/report.js");
       const variants = parseVariants(config.variants);
       const outcomes = await readOutcomes(path, { ...config, variants });
       const result = analyseExperiment(outcomes, variants, { shuffles: flags.shuffles, seed: config.seed });
       const out = flags.out ?? join(config.home, "experiment.html");
       await mkdir(dirname(out), { recursive: true });
       await writeFile(out, experimentPage(result));
-      const { head, rows } = meansTable(result);
-      print(result, () => [...findings(result), tableText(head, rows)].join("\n"));
+      print(result, () => [...findings(result), tableText(meansTable(result))].join("\n"));
       note(`The histogram and the weekly plot are in ${out}`);
     }),
   );

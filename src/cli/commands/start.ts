@@ -3,7 +3,7 @@ import { buildSettings } from "../../core/settings/build.js";
 import { action } from "../action.js";
 import { buildRequest, type BuildFlags } from "../build-request.js";
 import { buildText } from "../build-text.js";
-import { inputsOf, withInputs, withSettings } from "../options.js";
+import { hasInputs, withInputs, withSettings } from "../options.js";
 import { serveUntilStopped, withServerSettings } from "../serve-options.js";
 
 const FIRST_QUERY =
@@ -39,10 +39,10 @@ export function register(program: Command): void {
         import("../../app/build/unchanged.js"),
         import("../../app/build/pipeline.js"),
       ]);
-      const hasInputs = Object.keys(inputsOf(invocation.flags)).length > 0;
-      const request = buildRequest(invocation, !hasInputs);
+      const sample = !hasInputs(invocation.flags);
+      const request = buildRequest(invocation, sample);
       let build = await activeRecord(store);
-      if (!build || (hasInputs && !(await isBuiltFrom(build, request)))) {
+      if (!build || (!sample && !(await isBuiltFrom(build, request)))) {
         build = await runBuild(store, request);
         invocation.note(buildText(build));
       } else {
