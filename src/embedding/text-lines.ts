@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { gunzipSync } from "node:zlib";
 import { HorotoneError } from "../core/errors.js";
+import { fileError } from "../tables/file-errors.js";
 
 /** The lines of a UTF-8 file, which is gzipped if its name ends in `.gz`. */
 export async function readLines(path: string): Promise<string[]> {
@@ -30,8 +31,5 @@ export function lineError(
   problem: string,
 ): HorotoneError {
   const quoted = JSON.stringify(lines[at].slice(0, QUOTED_LENGTH));
-  return new HorotoneError(
-    "BAD_INPUT_FILE",
-    `${path}, line ${at + 1}: ${problem}. The line begins ${quoted}.`,
-  );
+  return fileError(path, at + 1, `${problem}. The line begins ${quoted}.`);
 }

@@ -1,5 +1,5 @@
 import { cached } from "../core/cached.js";
-import { HorotoneError } from "../core/errors.js";
+import { fileError } from "../tables/file-errors.js";
 import { DateReader, DAY_SECONDS, dayText, settleDateOrder, type DateOrder } from "../text/dates.js";
 import { cleanText, foldName } from "../text/names.js";
 import { readTable, type TableRow } from "../tables/read-table.js";
@@ -88,7 +88,7 @@ export async function readOutcomes(
   { variants, experiment, dateOrder }: OutcomeOptions,
 ): Promise<ListenerOutcome[]> {
   const refuse: Refuse = ({ line }, cause) => {
-    throw new HorotoneError("BAD_INPUT_FILE", `${path}, line ${line}: ${cause}.`);
+    throw fileError(path, line, `${cause}.`);
   };
   const variantOf = (row: TableRow): string => {
     const { listener, variant: written } = row.values;
@@ -109,7 +109,7 @@ export async function readOutcomes(
   };
 
   const rows = (await readTable(path, COLUMNS)).filter(({ values }) => !TOTALS_ROW.test(values.listener));
-  if (rows.length === 0) throw new HorotoneError("BAD_INPUT_FILE", `${path}, line 2: the file has no rows.`);
+  if (rows.length === 0) throw fileError(path, 2, "the file has no rows.");
   const amounts = amountsOf(rows, refuse);
   const weeks = weeksOf(path, rows, dateOrder, refuse);
   const listeners = new Map<string, ListenerOutcome>();

@@ -4,6 +4,7 @@ import { INPUT_KINDS, type InputKind, type InputPaths } from "../core/counts.js"
 import { HorotoneError } from "../core/errors.js";
 import type { FileReport } from "../core/ingest-report.js";
 import type { IngestSettings } from "../core/settings/ingest.js";
+import { fileError } from "../tables/file-errors.js";
 import { plainHeader, type TableSchema } from "../tables/headers.js";
 import { INPUT_SCHEMAS, parseOverrides, lastResorts } from "./columns.js";
 import { DateReader } from "../text/dates.js";
@@ -45,10 +46,11 @@ export function reject(file: InputFile, cause: number): void {
 }
 
 export function emptyInput(path: string, headerLine: number): HorotoneError {
-  const cause = headerLine
-    ? `, line ${headerLine}: the header has no rows below it`
-    : ", line 1: the file is empty";
-  return new HorotoneError("BAD_INPUT_FILE", `${path}${cause}.`);
+  return fileError(
+    path,
+    headerLine || 1,
+    headerLine ? "the header has no rows below it." : "the file is empty.",
+  );
 }
 
 function schemaFor(input: InputKind, headers: string[], overrides: Map<string, string>): TableSchema {

@@ -5,6 +5,7 @@ import { INPUT_KINDS, type InputPaths } from "../core/counts.js";
 import { HorotoneError } from "../core/errors.js";
 import { noProgress, type Progress } from "../core/progress.js";
 import { seededRandom } from "../math/random.js";
+import { cannot } from "../tables/file-errors.js";
 import { SCALES, simulationOptions, type SimulationOptions, type Sizes } from "./sizes.js";
 import { logRows, seedCount, tablesOf, type SimulatedTable } from "./tables.js";
 import { World } from "./world.js";
@@ -84,9 +85,7 @@ export async function simulate(
     for (const table of Object.values(tables))
       await writeFile(join(out, table.file), csvChunks(table, progress));
   } catch (cause) {
-    throw new HorotoneError("BAD_USER_INPUT", `Cannot write to ${out}: ${(cause as Error).message}`, {
-      cause,
-    });
+    cannot(`write to ${out}`, cause);
   }
   return Object.fromEntries(INPUT_KINDS.map((input) => [input, [join(out, tables[input].file)]]));
 }

@@ -1,5 +1,6 @@
 import { rename, rm } from "node:fs/promises";
 import { HorotoneError } from "../core/errors.js";
+import { cannot } from "../tables/file-errors.js";
 
 /** Has `write` fill a file beside `path`, then renames it, so that a failed write leaves the old file whole. */
 export async function replaceFile(path: string, write: (draft: string) => Promise<void>): Promise<void> {
@@ -10,6 +11,6 @@ export async function replaceFile(path: string, write: (draft: string) => Promis
   } catch (cause) {
     await rm(draft, { force: true }).catch(() => undefined);
     if (cause instanceof HorotoneError) throw cause;
-    throw new HorotoneError("BAD_USER_INPUT", `Cannot write ${path}: ${(cause as Error).message}`, { cause });
+    cannot(`write ${path}`, cause);
   }
 }

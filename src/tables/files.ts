@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { pipeline, type Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { glob, isDynamicPattern } from "tinyglobby";
-import { HorotoneError } from "../core/errors.js";
+import { fileError } from "./file-errors.js";
 
 const DATA_FILE = /\.(?:csv|tsv|tab|psv|txt|dat|json|jsonl|ndjson|listens|parquet|xlsx|xls)(?:\.gz)?$/i;
 /** Notes that come with a data set, the lock file of an open workbook, and the rest of a ListenBrainz export. */
@@ -22,16 +22,12 @@ export async function listFiles(patterns: string[]): Promise<string[]> {
       files.push([pattern]);
       continue;
     }
-    if (!entry && !isDynamicPattern(pattern)) {
-      throw new HorotoneError("BAD_INPUT_FILE", `${pattern}: no such file or folder.`);
-    }
+    if (!entry && !isDynamicPattern(pattern)) throw fileError(pattern, 0, "no such file or folder.");
     const found = entry
       ? (await glob("**", { cwd: pattern })).map((name) => join(pattern, name))
       : await glob(pattern, { absolute: true });
     const data = found.filter((path) => DATA_FILE.test(path) && !BYSTANDER.test(path));
-    if (data.length === 0) {
-      throw new HorotoneError("BAD_INPUT_FILE", `${pattern}: holds no CSV, TSV, JSON, Parquet or xlsx file.`);
-    }
+    if (data.length === 0) throw fileError(pattern, 0, "holds no CSV, TSV, JSON, Parquet or xlsx file.");
     files.push(data.sort());
   }
   return files.flat();

@@ -1,5 +1,6 @@
 import { tmpdir } from "node:os";
 import { HorotoneError } from "../core/errors.js";
+import { fileError } from "./file-errors.js";
 import { FLAWS } from "./formats/layout.js";
 import { plainHeader, type TableSchema } from "./headers.js";
 import { eachRecord, lineFinder, openTable, placeText } from "./table.js";
@@ -25,7 +26,7 @@ export async function readTable(
   };
   return withWorkspace(tmpdir(), 1, async (workspace) => {
     const table = await openTable(path, () => schema, { workspace });
-    if (!table) throw new HorotoneError("BAD_INPUT_FILE", `${path}, line 1: the file is empty.`);
+    if (!table) throw fileError(path, 1, "the file is empty.");
     const lineOf = await lineFinder(table);
     const rows: TableRow[] = [];
     await eachRecord(table, workspace, (cells, record, flaw) => {

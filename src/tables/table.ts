@@ -1,4 +1,5 @@
 import { HorotoneError } from "../core/errors.js";
+import { fileError } from "./file-errors.js";
 import { matchColumns, unmetNeeds, type Matched, type TableSchema } from "./headers.js";
 import type { Layout } from "./formats/layout.js";
 import { layoutsOf, type OpenOptions } from "./formats/layouts.js";
@@ -22,9 +23,7 @@ export function unreadable(error: unknown, path: string): HorotoneError {
         .split(/\n\n|\nPossible/, 1)[0]
         .replaceAll("\n", " ")
         .slice(0, 400)}`;
-  return new HorotoneError("BAD_INPUT_FILE", `${path}${line ? `, line ${line}` : ""}: ${cause}`, {
-    cause: error,
-  });
+  return fileError(path, Number(line ?? 0), cause, { cause: error });
 }
 
 /** Takes the first layout that has the columns needed. Returns undefined for a file with nothing in it. */
@@ -49,10 +48,10 @@ export async function openTable(
   }
   if (!nearest) return undefined;
   const { layout, unmet, schema } = nearest;
-  throw new HorotoneError(
-    "BAD_INPUT_FILE",
-    `${path}${layout.headerLine ? `, line ${layout.headerLine}` : ""}: missing column ` +
-      `${unmet.map((need) => need.join(" or ")).join("; missing column ")}. ` +
+  throw fileError(
+    path,
+    layout.headerLine,
+    `missing column ${unmet.map((need) => need.join(" or ")).join("; missing column ")}. ` +
       `The columns are: ${layout.headers.join(", ").slice(0, 400)}.` +
       (schema.overrides ? ` To use one of them, pass --column ${unmet[0][0].split(" ")[0]}=HEADER.` : ""),
   );

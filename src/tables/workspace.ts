@@ -1,6 +1,11 @@
 import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { DuckDBInstance, type DuckDBConnection, type DuckDBDataChunk } from "@duckdb/node-api";
+import {
+  DuckDBInstance,
+  type DuckDBAppender,
+  type DuckDBConnection,
+  type DuckDBDataChunk,
+} from "@duckdb/node-api";
 
 /** What DuckDB may hold in memory before it spills to the scratch folder. */
 const MEMORY_LIMIT = "1GB";
@@ -31,6 +36,13 @@ export class Workspace {
 
   async rows<Row>(sql: string): Promise<Row[]> {
     return (await this.connection.runAndReadAll(sql)).getRowObjectsJS() as Row[];
+  }
+
+  /** Fills a table with the rows that `append` gives. */
+  async fill(name: string, append: (table: DuckDBAppender) => void): Promise<void> {
+    const table = await this.connection.createAppender(name);
+    append(table);
+    table.closeSync();
   }
 
   /** Streams a result, so that only one chunk of it is in JavaScript's memory. */

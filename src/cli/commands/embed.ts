@@ -3,23 +3,19 @@ import { access, stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { Command } from "commander";
-import { HorotoneError } from "../../core/errors.js";
 import { trainingSettings } from "../../core/settings/training.js";
+import { cannot } from "../../tables/file-errors.js";
 import { action } from "../action.js";
 import { withSettings } from "../options.js";
-
-function cannotWrite(out: string, cause: unknown): never {
-  throw new HorotoneError("BAD_USER_INPUT", `Cannot write ${out}: ${(cause as Error).message}`, { cause });
-}
 
 /** Fails before training, and not after it. */
 async function checkOutput(out: string, input: string): Promise<void> {
   const [existing, source] = await Promise.all([stat(out).catch(() => null), stat(input)]);
-  if (existing?.isDirectory()) cannotWrite(out, new Error("it is a folder"));
+  if (existing?.isDirectory()) cannot(`write ${out}`, new Error("it is a folder"));
   if (existing?.isFile() && existing.ino === source.ino && existing.dev === source.dev)
-    cannotWrite(out, new Error("it is the input"));
+    cannot(`write ${out}`, new Error("it is the input"));
   await access(existing ? out : dirname(out), constants.W_OK).catch((cause: unknown) =>
-    cannotWrite(out, cause),
+    cannot(`write ${out}`, cause),
   );
 }
 
@@ -43,7 +39,7 @@ export function register(program: Command): void {
       const embedding = await trainPoints({ pointCount: names.length, groups: [links] }, recipe, progress);
       const seconds = (performance.now() - started) / 1000;
       await pipeline(word2vecLines({ names, embedding }), createWriteStream(out)).catch((cause: unknown) =>
-        cannotWrite(out, cause),
+        cannot(`write ${out}`, cause),
       );
 
       const { rank, epochs, burnIn, negatives } = recipe;

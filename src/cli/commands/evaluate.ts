@@ -8,6 +8,7 @@ import { linkSettings } from "../../core/settings/links.js";
 import { rankingSettings } from "../../core/settings/ranking.js";
 import { trainingSettings } from "../../core/settings/training.js";
 import type { RankerData } from "../../ranking/signals/tables.js";
+import { cannot } from "../../tables/file-errors.js";
 import { action, type Invocation } from "../action.js";
 import { buildRequest, type BuildFlags } from "../build-request.js";
 import { hasInputs, withInputs, withSettings } from "../options.js";
@@ -64,13 +65,7 @@ async function evaluateModels(invocation: Invocation<EvaluateFlags>): Promise<vo
   const { evaluationPage, evaluationSummary, evaluationTables } = await import("../../evaluation/report.js");
   const { replaceFile } = await import("../../store/replace-file.js");
   const folder = resolve(flags.out ?? join(config.home, "evaluation"));
-  await mkdir(folder, { recursive: true }).catch((cause: unknown) => {
-    throw new HorotoneError(
-      "BAD_USER_INPUT",
-      `Cannot make the folder ${folder}: ${(cause as Error).message}`,
-      { cause },
-    );
-  });
+  await mkdir(folder, { recursive: true }).catch((cause) => cannot(`make the folder ${folder}`, cause));
 
   const subject = await (flags.sample || hasInputs(flags) ? fromLogs : fromActiveBuild)(invocation);
   const evaluation = await evaluate(subject, subject.settings, progress);

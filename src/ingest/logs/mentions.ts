@@ -84,12 +84,12 @@ async function upload(
 ): Promise<void> {
   const { connection } = workspace;
   await connection.run("CREATE TABLE upload (id UINTEGER, entity UINTEGER, guest UINTEGER, cause UINTEGER)");
-  const appender = await connection.createAppender("upload");
-  fill((...row) => {
-    for (const value of row) appender.appendUInteger(value);
-    appender.endRow();
-  });
-  appender.closeSync();
+  await workspace.fill("upload", (appender) =>
+    fill((...row) => {
+      for (const value of row) appender.appendUInteger(value);
+      appender.endRow();
+    }),
+  );
   await connection.run(`
     CREATE OR REPLACE TABLE ${table} AS SELECT text, upload.* FROM ${table} JOIN upload USING (id);
     DROP TABLE upload`);

@@ -6,10 +6,10 @@ import type { DuckDBAppender } from "@duckdb/node-api";
 import type { BuildLinks } from "../../core/build.js";
 import { vectorOf, type Embedding } from "../../core/embedding.js";
 import { kindOf, type Entities } from "../../core/entities.js";
-import { HorotoneError } from "../../core/errors.js";
 import type { BuildReader } from "../../core/store.js";
 import { word2vecLines } from "../../embedding/word2vec-file.js";
-import { sqlText, withWorkspace, type Workspace } from "../../tables/workspace.js";
+import { cannot } from "../../tables/file-errors.js";
+import { sqlText, withWorkspace } from "../../tables/workspace.js";
 import { FORMAT_VERSION } from "../format.js";
 import { countLinked, LINK_STATEMENTS, linkRows } from "../link-rows.js";
 import { replaceFile } from "../replace-file.js";
@@ -63,13 +63,8 @@ function appendLinks(table: DuckDBAppender, evidence: BuildLinks): void {
         table.appendVarchar(statement.kind);
         table.appendInteger(row.parent);
         table.appendInteger(child);
-        const evidenceOfLink = [row.hits, row.exposure, row.alphas, row.betas].map((column) => column?.[at]);
-        for (const value of [
-          row.scores?.[at],
-          row.threshold,
-          ...evidenceOfLink,
-          row.trackKeys?.[at].length,
-        ]) {
+        const measured = [row.hits, row.exposure, row.alphas, row.betas].map((column) => column?.[at]);
+        for (const value of [row.scores?.[at], row.threshold, ...measured, row.trackKeys?.[at].length]) {
           if (value === undefined) table.appendNull();
           else table.appendDouble(value);
         }
@@ -77,16 +72,6 @@ function appendLinks(table: DuckDBAppender, evidence: BuildLinks): void {
       });
     }
   }
-}
-
-async function fill(
-  { connection }: Workspace,
-  name: string,
-  append: (table: DuckDBAppender) => void,
-): Promise<void> {
-  const table = await connection.createAppender(name);
-  append(table);
-  table.closeSync();
 }
 
 /** word2vec splits on white space, so that is percent-encoded, as in a URL. */
@@ -100,9 +85,7 @@ export async function exportBuild(
   buildId: string,
   { folder, threads }: { folder: string; threads: number },
 ): Promise<Exported> {
-  await mkdir(folder, { recursive: true }).catch((cause: Error) => {
-    throw new HorotoneError("BAD_USER_INPUT", `Cannot write into ${folder}: ${cause.message}`, { cause });
-  });
+  await mkdir(folder, { recursive: true }).catch((cause) => cannot(`write into ${folder}`, cause));
   const { embedding } = await store.readPoints(buildId);
   const evidence = await store.readLinks(buildId);
   const { entities, linkSet } = evidence;
@@ -112,9 +95,9 @@ export async function exportBuild(
 
   await withWorkspace(folder, threads, async (workspace) => {
     await workspace.connection.run(TABLES);
-    await fill(workspace, "entities", (table) => appendEntities(table, entities, embedding));
-    await fill(workspace, "fits", (table) => appendFits(table, evidence));
-    await fill(workspace, "links", (table) => appendLinks(table, evidence));
+    await workspace.fill("entities", (table) => appendEntities(table, entities, embedding));
+    await workspace.fill("fits", (table) => appendFits(table, evidence));
+    await workspace.fill("links", (table) => appendLinks(table, evidence));
     const options = `FORMAT parquet, KV_METADATA {build: ${sqlText(buildId)}, formatVersion: '${FORMAT_VERSION}'}`;
     const save = (query: string, path: string): Promise<void> =>
       replaceFile(path, async (draft) => {

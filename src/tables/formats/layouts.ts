@@ -2,7 +2,7 @@ import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { analyse } from "chardet";
 import iconv from "iconv-lite";
-import { HorotoneError } from "../../core/errors.js";
+import { fileError } from "../file-errors.js";
 import { openBytes, readFirstAccents, readHead, type Bytes } from "../files.js";
 import type { Workspace } from "../workspace.js";
 import { delimitedLayouts } from "./delimited.js";
@@ -65,20 +65,15 @@ export async function* layoutsOf(
   if (magic === "PAR1") return yield* parquetLayouts(await unzipped(bytes, workspace), workspace);
   if (magic === "PK\x03\x04") return yield* workbookLayouts(await unzipped(bytes, workspace), workspace);
   if (magic === "\xd0\xcf\x11\xe0") {
-    throw new HorotoneError(
-      "BAD_INPUT_FILE",
-      `${path}: an .xls or encrypted workbook. Save it as .xlsx or CSV.`,
-    );
+    throw fileError(path, 0, "an .xls or encrypted workbook. Save it as .xlsx or CSV.");
   }
   const charset = encoding ?? encodingOf(await readFirstAccents(bytes, SAMPLE_BYTES));
   if (!encoding && !/^(?:UTF|ASCII)/.test(charset)) {
     note?.(`${path} was read as ${charset}. If its letters come out wrong, pass --encoding.`);
   }
   if (!iconv.encodingExists(charset)) {
-    throw new HorotoneError(
-      "BAD_INPUT_FILE",
-      `${path}: the encoding ${String(charset)} is not supported. Save it as UTF-8, or correct --encoding.`,
-    );
+    const advice = "Save it as UTF-8, or correct --encoding.";
+    throw fileError(path, 0, `the encoding ${String(charset)} is not supported. ${advice}`);
   }
   const text = iconv.decode(head, charset);
   const source = await asUtf8(bytes, charset, text, workspace);
