@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { cached } from "../core/cached.js";
 import { HorotoneError } from "../core/errors.js";
 import { packagePath } from "../core/package-path.js";
 
@@ -22,10 +23,9 @@ const modules = new Map<string, object>();
 
 /** Starts `src/kernels/<name>.ts` on `memory`. `imports` gives what it declares, in its own file or in `lib/job.ts`. */
 export function startKernel<Exports>(name: string, memory: KernelMemory, imports: object = {}): Exports {
-  if (!modules.has(name)) {
-    modules.set(name, new WebAssembly.Module(readFileSync(packagePath(`dist/kernels/${name}.wasm`))));
-  }
-  return new WebAssembly.Instance(modules.get(name)!, { env: { memory }, [name]: imports, job: imports })
+  const path = packagePath(`dist/kernels/${name}.wasm`);
+  const module = cached(modules, name, () => new WebAssembly.Module(readFileSync(path)));
+  return new WebAssembly.Instance(module, { env: { memory }, [name]: imports, job: imports })
     .exports as Exports;
 }
 

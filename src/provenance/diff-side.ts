@@ -23,7 +23,7 @@ export interface Located {
   at: number;
 }
 
-export interface Verdict {
+export interface Rejudged {
   score: number;
   threshold: number;
   /** An `Outcome`. */
@@ -99,7 +99,7 @@ export class DiffSide {
   }
 
   /** How a station's candidates would be judged on their counts in this build, but with another prior and quantile. */
-  rejudge(parent: number, fit: StationFit, scoreQuantile: number): (candidate: Located) => Verdict {
+  rejudge(parent: number, fit: StationFit, scoreQuantile: number): (candidate: Located) => Rejudged {
     const { linkSet, entities, settings } = this.build;
     const { candidates } = linkSet;
     const [start, end] = [candidates.offsets[parent], candidates.offsets[parent + 1]];

@@ -3,7 +3,7 @@ import { cached } from "../core/cached.js";
 import { kindOf, type Entities, type Registry } from "../core/entities.js";
 import { LINK_KIND_NAMES, linkKindBetween, refText, type LinkKind } from "../core/kinds.js";
 import { Outcome } from "../core/links.js";
-import { DiffSide, type ComparedBuild, type Located, type Verdict } from "./diff-side.js";
+import { DiffSide, type ComparedBuild, type Located, type Rejudged } from "./diff-side.js";
 import { CHANGE_CAUSES, type ChangeCause, type LinkChange } from "./link-change.js";
 
 /** Links between entities that have since been merged count once. */
@@ -34,7 +34,7 @@ type Attribution = (before: Located | undefined, after: Located | undefined) => 
  * not is put down to the prior, unless it also takes the new quantile.
  */
 function attribution(from: DiffSide, to: DiffSide): Attribution {
-  const rejudged = new Map<string, ((candidate: Located) => Verdict)[]>();
+  const rejudged = new Map<string, ((candidate: Located) => Rejudged)[]>();
   return (before, after) => {
     if ([before, after].some((side) => side?.table.outcomes[side.at] === Outcome.pruned)) return "pruning";
     const [old, now] = [before && from.state(before), after && to.state(after)];

@@ -7,6 +7,7 @@ import neo4j, {
   type Session,
   type SessionMode,
 } from "neo4j-driver";
+import { cached } from "../core/cached.js";
 import { HorotoneError } from "../core/errors.js";
 import { packagePath } from "../core/package-path.js";
 
@@ -30,8 +31,7 @@ const RETRY_DELAYS_MS = { READ: [0], WRITE: [20, 100, 400, 1000, 2000, 4000] };
 const statements = new Map<string, string>();
 
 export function statement(name: string): string {
-  if (!statements.has(name)) statements.set(name, readFileSync(packagePath(`cypher/${name}.cypher`), "utf8"));
-  return statements.get(name)!;
+  return cached(statements, name, () => readFileSync(packagePath(`cypher/${name}.cypher`), "utf8"));
 }
 
 function rowsOf<Row>({ records }: QueryResult): Row[] {

@@ -51,14 +51,9 @@ type StoreSettings = DatabaseSettings & { home: string };
 
 /** The server that the user named, else the home's own, which is started if need be. */
 async function credentialsFor(settings: StoreSettings, note: (line: string) => void): Promise<Credentials> {
-  const {
-    neo4jUri: uri,
-    neo4jUsername: username,
-    neo4jPassword: password,
-    neo4jDatabase: database,
-  } = settings;
+  const { neo4jUri: uri, neo4jUsername: username, neo4jPassword: password = "" } = settings;
   if (uri === undefined) return startServer(settings, note);
-  return { uri, username, password: password ?? "", database };
+  return { uri, username, password, database: settings.neo4jDatabase };
 }
 
 /**

@@ -131,13 +131,13 @@ function compared({ kind, key, name }: NamedRef): ComparedEntity {
 @ObjectType("BuildDiff", { description: "How the links of two builds differ." })
 export class BuildDiffType extends ChangeTally {
   @Field(() => Int, { description: "Links that both builds have." })
-  readonly kept: number;
+  readonly kept!: number;
 
   @Field(() => [CauseTally], { description: "The changes, by cause." })
-  readonly byCause: CauseTally[];
+  readonly byCause!: CauseTally[];
 
   @Field(() => [LinkKindTally], { description: "The changes, by kind of link." })
-  readonly byKind: LinkKindTally[];
+  readonly byKind!: LinkKindTally[];
 
   /** `scope` names the two builds. */
   constructor(
@@ -145,13 +145,8 @@ export class BuildDiffType extends ChangeTally {
     private readonly scope: string,
   ) {
     super();
-    ({
-      kept: this.kept,
-      gained: this.gained,
-      lost: this.lost,
-      byCause: this.byCause,
-      byKind: this.byKind,
-    } = diff);
+    const { changes: _changes, ...totals } = diff;
+    Object.assign(this, totals);
   }
 
   @Field(() => LinkChangeConnection, {

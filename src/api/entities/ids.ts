@@ -1,13 +1,12 @@
 import type { View } from "../../app/serving/view.js";
 import { HorotoneError } from "../../core/errors.js";
-import { KINDS, type EntityRef } from "../../core/kinds.js";
+import { parseRef, type EntityRef } from "../../core/kinds.js";
 import { parseId } from "../relay/node.js";
 
 /** Undefined if `id` is not the id of an entity. */
 export function refOfId(id: string): EntityRef | undefined {
   const parsed = parseId(id);
-  const kind = KINDS.find((name) => name === parsed?.type);
-  return parsed && kind && { kind, key: parsed.key };
+  return parsed && parseRef(`${parsed.type}:${parsed.key}`);
 }
 
 /** The entity that an id names today, through redirects and merges. */

@@ -49,7 +49,7 @@ export function compose(first: Motion, second: Motion): Motion {
 }
 
 /** The motion along a diameter that takes the origin to `target`. */
-export function translation(target: Point): Motion {
+function translation(target: Point): Motion {
   const stretch = 1 / Math.sqrt(1 - norm(target) ** 2);
   return { a: { x: stretch, y: 0 }, b: scaled(target, stretch) };
 }

@@ -1,4 +1,4 @@
-import { geodesic, move, norm, polar, type Motion, type Point } from "./disk.js";
+import { geodesic, move, norm, ORIGIN, polar, type Motion, type Point } from "./disk.js";
 import { placeLabels } from "./labels.js";
 import type { PlacedDot, Scene } from "./scene.js";
 
@@ -45,7 +45,7 @@ function traceCircle({ pen, radius }: Sheet, { x, y }: Point, pixels: number): v
 
 function paintGround(sheet: Sheet, motion: Motion): void {
   const { pen, radius, token } = sheet;
-  traceCircle(sheet, { x: 0, y: 0 }, radius);
+  traceCircle(sheet, ORIGIN, radius);
   pen.fillStyle = token("--surface");
   pen.strokeStyle = token("--line-strong");
   pen.fill();
