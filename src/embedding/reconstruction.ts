@@ -46,7 +46,9 @@ export function scoreLinks(
   const { rank, vectors } = embedding;
   const pointCount = vectors.length / rank;
   const index = new BallIndex({ rank, vectors: vectors.subarray(0, (rivals ?? pointCount) * rank) });
-  const linked = indexes(0, pointCount).filter((point) => rowOf(targets, point).length > 0);
+  const linked = indexes(0, pointCount).filter(
+    (point) => targets.offsets[point + 1] > targets.offsets[point],
+  );
   const anchors = sample === undefined ? linked : shuffle(linked, seededRandom(seed)).subarray(0, sample);
   const sparedFor = new Int32Array(pointCount).fill(-1);
   let [rankSum, precisionSum, links] = [0, 0, 0];
