@@ -47,3 +47,29 @@ it("only api imports GraphQL packages on the server", () => {
 it("only cli reads settings from the environment", () => {
   expect(foldersWhere(({ folder, text }) => folder !== "cli" && /process\.env[.[]/.test(text))).toEqual([]);
 });
+
+it("only graph knows that there is an overlay", () => {
+  expect(foldersWhere(({ text }) => /overlay/i.test(text))).toEqual(["graph"]);
+});
+
+it("api reaches the store only through app", () => {
+  const callers = files.filter(
+    ({ folder, text }) =>
+      folder === "api" && /\/store\/|\.store\b|\{[^{}"]*\bstore\b[^{}"]*\}(:| =)/.test(text),
+  );
+  // The server's entry point hands the store to `App`.
+  expect(callers.map(({ file }) => file)).toEqual(["api/server/start.ts"]);
+});
+
+it("only app and cli use ingest", () => {
+  const users = foldersWhere(
+    ({ folder, imports }) => folder !== "ingest" && imports.some((name) => name.includes("/ingest/")),
+  );
+  expect(users.filter((folder) => folder !== "app" && folder !== "cli")).toEqual([]);
+});
+
+it("no module keeps a cache of a build or view", () => {
+  expect(
+    foldersWhere(({ text }) => /^(export )?(const|let) [^=]*= new (WeakMap|LRUCache)/m.test(text)),
+  ).toEqual([]);
+});

@@ -1,11 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { recommend } from "../../src/app/recommend/list.js";
 import { readInputs } from "../../src/app/build/pipeline.js";
-import type { View } from "../../src/app/serving/serving.js";
 import type { Counts, InputPaths } from "../../src/core/counts.js";
 import { noProgress } from "../../src/core/progress.js";
 import type { RankedKind } from "../../src/core/ranker-model.js";
+import { listOf } from "../../src/playlist/list.js";
 import type { ModelName } from "../../src/ranking/recommender.js";
 import type { Rows } from "../../src/core/rows.js";
 import { buildSettings } from "../../src/core/settings/build.js";
@@ -67,9 +66,14 @@ export function servedLists(
   cases: readonly Case[],
 ): Lists {
   return cases.map(({ seeds, known }) => {
-    const rules = { ...defaultRules(new Date().toISOString().slice(0, 10)), recentlyPlayed: [...known] };
-    const request = { model, kind, rules, seeds: seeds.map((entity) => ({ entity, weight: 1 })) };
-    return recommend(trained as Partial<View> as View, request, CUTOFF).items.map(({ entity }) => entity);
+    const rules = { ...defaultRules(), recentlyPlayed: [...known] };
+    const query = { kind, rules, seeds: seeds.map((entity) => ({ entity, weight: 1 })) };
+    const list: number[] = [];
+    for (const { entity } of listOf(trained.graph, trained.recommenders[model]!, query, {
+      onRemoved: () => {},
+    }))
+      if (list.push(entity) === CUTOFF) break;
+    return list;
   });
 }
 

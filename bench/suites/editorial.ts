@@ -1,9 +1,11 @@
 import type { Entities } from "../../src/core/entities.js";
-import type { EntityRef } from "../../src/core/kinds.js";
 import type { Rows } from "../../src/core/rows.js";
-import { applyRules, type RuleBase } from "../../src/editorial/apply-rules.js";
-import { parseRequest, Refusal, type RuleInput } from "../../src/editorial/request.js";
-import { RuleBook } from "../../src/editorial/rule-book.js";
+import { applyRules } from "../../src/editorial/apply-rules.js";
+import { parseRequest } from "../../src/editorial/request.js";
+import { RuleBook, type Change } from "../../src/editorial/rule-book.js";
+import { RuleSet } from "../../src/editorial/rule-set.js";
+import type { RuleRow } from "../../src/editorial/rules-csv.js";
+import { Graph } from "../../src/graph/graph.js";
 import { seededRandom } from "../../src/math/random.js";
 import type { Suite } from "../suite.js";
 
@@ -24,7 +26,7 @@ function rowsOf(count: number, length: (row: number) => number, item: (row: numb
 }
 
 /** Artists and their tracks, with random links and points, and one old key for every track. */
-function randomBuild(tracks: number, random: () => number): RuleBase {
+function randomBuild(tracks: number, random: () => number): Graph {
   const artists = tracks / TRACKS_PER_ARTIST;
   const count = artists + tracks;
   const keys = Array.from({ length: count }, (_, entity) => String(entity).padStart(8, "0"));
@@ -46,33 +48,43 @@ function randomBuild(tracks: number, random: () => number): RuleBase {
     (row) => (row < artists ? LINKS_PER_ARTIST : 0),
     () => artists + Math.floor(random() * tracks),
   );
-  return {
-    build: { correctedAt: new Date(0).toISOString() },
+  return new Graph({
     entities,
     links: { ...links, scores: new Float64Array(links.items.length).fill(1) },
     embedding: { rank: RANK, vectors: new Float32Array(count * RANK).map(() => (random() - 0.5) / 2) },
     registry: new Map(keys.slice(artists).map((key) => [`Track:old-${key}`, key])),
-  };
+  });
 }
 
-function randomAction({ entities }: RuleBase, random: () => number, serial: number): RuleInput["action"] {
+function randomRow({ data: { entities } }: Graph, random: () => number, serial: number): RuleRow {
   const pick = (from: number, to: number): string => entities.keys[from + Math.floor(random() * (to - from))];
   const [, , , , firstTrack, end] = entities.kindOffsets;
-  const artist = (): EntityRef => ({ kind: "Artist", key: pick(0, firstTrack) });
-  const entity: EntityRef = { kind: "Track", key: pick(firstTrack, end) };
-  const actions: RuleInput["action"][] = [
-    { type: "block", entity },
-    { type: "block", entity: artist() },
-    { type: "block-pair", entity, parent: artist() },
-    { type: "link", entity, parent: artist() },
-    { type: "pin", entity, seed: artist() },
-    { type: "merge", entity, into: { kind: "Track", key: pick(firstTrack, end) } },
-    { type: "rename", entity, name: "Renamed" },
-    { type: "genre", entity: artist(), genre: `Genre ${serial % 7}` },
-    { type: "performers", entity, artists: [artist()] },
-    { type: "add", kind: "Track", name: `Single ${serial}`, artists: [artist()] },
+  const artist = { kind: "Artist", key: pick(0, firstTrack) };
+  const track = { kind: "Track", key: pick(firstTrack, end) };
+  const pair = { ...track, other_kind: "Artist", other_key: artist.key };
+  const rows: RuleRow[] = [
+    { type: "block", ...track },
+    { type: "block", ...artist },
+    { type: "block-pair", ...pair },
+    { type: "link", ...pair },
+    { type: "pin", ...pair },
+    { type: "merge", ...track, other_kind: "Track", other_key: pick(firstTrack, end) },
+    { type: "rename", ...track, value: "Renamed" },
+    { type: "genre", ...artist, value: `Genre ${serial % 7}` },
+    { type: "performers", ...track, value: JSON.stringify([artist]) },
+    { type: "add", kind: "Track", name: `Single ${serial}`, value: JSON.stringify({ artists: [artist] }) },
   ];
-  return actions[serial % actions.length];
+  return { ...rows[serial % rows.length], reason: "benchmark" };
+}
+
+/** Imports the rows that are not refused. */
+function importValid(book: RuleBook, rows: { line: number; row: RuleRow }[]): Change {
+  const outcome = book.import(rows);
+  if (!("refusals" in outcome)) return outcome;
+  return importValid(
+    book,
+    rows.filter(({ line }) => !outcome.refusals.some((refused) => refused.line === line)),
+  );
 }
 
 function medianMilliseconds(work: () => unknown): number {
@@ -87,28 +99,26 @@ function medianMilliseconds(work: () => unknown): number {
 export const run: Suite = async ({ scale }) => {
   if (scale === "real") return [];
   const random = seededRandom(1);
-  const base = randomBuild(TRACKS[scale], random);
-  const now = Date.now();
-  const request = (serial: number): ReturnType<typeof parseRequest> =>
-    parseRequest({ action: randomAction(base, random, serial), reason: "benchmark" });
-  const book = new RuleBook(base, [], now);
-  for (let serial = 0; serial < RULES; serial++) {
-    try {
-      book.add(request(serial), "benchmark");
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-    }
-  }
-  const { drafts: rules } = book.close();
-  const checkOneMore = (): unknown => {
-    const next = new RuleBook(base, rules, now);
-    next.add(request(0), "benchmark");
-    return next.close();
+  const build = randomBuild(TRACKS[scale], random);
+  // Imports and blocks make no list, so they need no model.
+  const desk = {
+    build,
+    correctedAt: 0,
+    recommender: { rank: () => [], explain: () => [] },
+    author: "benchmark",
+    now: Date.now(),
   };
+  const rows = Array.from({ length: RULES }, (_, line) => ({ line, row: randomRow(build, random, line) }));
+  const { rules } = importValid(new RuleBook(desk, []), rows);
+  const block = parseRequest({
+    action: { type: "block", entity: build.ref(build.count - 1) },
+    reason: "benchmark",
+  });
+  const checkOneMore = (): unknown => new RuleBook(desk, rules).create(block);
   return [
     {
       work: `Apply ${rules.length} editorial rules of all types`,
-      ours: medianMilliseconds(() => applyRules(base, rules, now)),
+      ours: medianMilliseconds(() => applyRules(build, new RuleSet(rules, desk.now, 0))),
       unit: "ms",
     },
     { work: "Check and preview one more rule", ours: medianMilliseconds(checkOneMore), unit: "ms" },

@@ -121,24 +121,52 @@ describe("links", () => {
     expect(station.parents.edges).toEqual([{ kind: "INCLUDES_STATION", evidence: null }]);
   });
 
-  it("cost one round trip whatever the page size, and none without evidence", async () => {
-    const reads = vi.spyOn(server.store, "readLinkProperties");
+  it("cost one round trip whatever the page size, and none without evidence or for a repeat", async () => {
+    const fresh = await startTestServer();
+    const reads = vi.spyOn(fresh.store, "readStations");
     const query = `query ($first: Int!, $evidence: Boolean!) { artist(name: "Metallica") { children(first: $first) { edges {
       evidence @include(if: $evidence) { score }
       node { parents(first: $first) { edges { score evidence @include(if: $evidence) { score } } } }
     } } } }`;
     for (const [first, evidence, trips] of [
+      [40, false, 0],
       [2, true, 1],
       [40, true, 1],
-      [40, false, 0],
-      [40, true, 1],
+      [40, true, 0],
     ] as const) {
       reads.mockClear();
-      await server.query(query, { first, evidence });
+      await fresh.query(query, { first, evidence });
       expect(reads).toHaveBeenCalledTimes(trips);
     }
-    reads.mockRestore();
+    await fresh.close();
   });
+
+  it.each(["SPINS_TRACK", "SPINS_ARTIST", "FEATURES_TRACK", "FEATURES_ARTIST"])(
+    "of the kind %s have every property of their relationship as evidence",
+    async (kind) => {
+      const [{ parent, child, link }] = await runCypher(`
+        MATCH (parent)-[link:${kind}]->(child) WHERE parent:Station OR parent:Artist
+        RETURN parent.key AS parent, child.key AS child, properties(link) AS link
+        ORDER BY link.score DESC, parent, child LIMIT 1`);
+      const { found } =
+        await server.query(`{ found: ${kind.startsWith("SPINS") ? "station" : "artist"}(key: ${JSON.stringify(parent)}) {
+        children(kind: ${kind.split("_")[1]}, first: 100) { edges { node { key } evidence {
+          score threshold priorAlpha priorBeta posteriorAlpha posteriorBeta spins days trials successes source trackCount
+          tracks { key score posteriorAlpha posteriorBeta } } } } } }`);
+      const { tracks, ...numbers } = found.children.edges.find(
+        ({ node }: Json) => node.key === child,
+      ).evidence;
+      const column = (name: string) => tracks.map((track: Json) => track[name]);
+      const summed = kind.endsWith("ARTIST") && {
+        trackKeys: column("key"),
+        trackScores: column("score"),
+        posteriorAlphas: column("posteriorAlpha"),
+        posteriorBetas: column("posteriorBeta"),
+      };
+      const given = Object.entries(numbers).filter(([, value]) => value !== null);
+      expect({ ...Object.fromEntries(given), ...summed }).toEqual(link);
+    },
+  );
 
   it("chain into paths, ancestors and descendants", async () => {
     const { format, track } = await server.query(

@@ -162,7 +162,7 @@ describe("limits", () => {
   });
 
   it("give up on a query that waits too long", async () => {
-    vi.spyOn(strict.store, "readLinkProperties").mockReturnValueOnce(new Promise(() => {}));
+    vi.spyOn(strict.store, "readStations").mockReturnValueOnce(new Promise(() => {}));
     expect((await strict.request(EVIDENCE)).errors).toMatchObject([
       { message: "The query took more than 0.2 s." },
     ]);
@@ -188,7 +188,7 @@ describe("exposure", () => {
   });
 
   it("masks an unexpected error, and logs it under the request's id", async () => {
-    const reads = vi.spyOn(server.store, "readLinkProperties").mockRejectedValue(new Error("MATCH (secret)"));
+    const reads = vi.spyOn(server.store, "readStations").mockRejectedValue(new Error("MATCH (secret)"));
     for (let run = 0; run < 4; run++) {
       const response = await post(server.url, { query: EVIDENCE }, { "x-request-id": `trace-${run}` });
       const text = await response.text();

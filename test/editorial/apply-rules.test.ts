@@ -1,9 +1,13 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import type { RefText } from "../../src/core/kinds.js";
-import { nextChange } from "../../src/editorial/apply-rules.js";
-import { correctionsOf } from "../../src/editorial/corrections.js";
-import { Refusal, type RuleInput } from "../../src/editorial/request.js";
+import { correctionsOf } from "../../src/editorial/apply-rules.js";
+import { Refusal } from "../../src/editorial/fields.js";
+import { type RuleInput } from "../../src/editorial/request.js";
+import { isBlocked } from "../../src/graph/blocks.js";
+import { genreNames } from "../../src/graph/groups.js";
+import { linksFrom } from "../../src/graph/links.js";
+import { steersOf } from "../../src/graph/steers.js";
 import { isInsideBall } from "../../src/math/ball.js";
 import { DAY, editing, NOW, ref, SKETCH, smallBuild } from "./small-build.js";
 
@@ -87,7 +91,7 @@ describe("blocks", () => {
     const editor = editing();
     editor.add({ type: "block-pair", parent: fm, entity: ann });
     const { graph, at } = editor.on();
-    const blockedFrom = (seed: RefText): boolean => graph.isBlocked(at("Track:bob/duet"), [at(seed)]);
+    const blockedFrom = (seed: RefText): boolean => isBlocked(graph, at("Track:bob/duet"), at(seed));
     expect([blockedFrom("Station:fm"), blockedFrom("Artist:bob")]).toEqual([true, false]);
   });
 
@@ -95,16 +99,17 @@ describe("blocks", () => {
     const editor = editing();
     editor.add({ type: "block-pair", parent: ann, entity: anne });
     editor.add({ type: "merge", entity: anne, into: ann });
-    expect(editor.on().graph.overlay.blockedPairs.size).toBe(0);
+    const { graph, at } = editor.on();
+    expect(isBlocked(graph, at("Track:ann/one"), at("Artist:ann"))).toBe(false);
   });
 
   it("beat pins", () => {
     const editor = editing();
-    editor.add({ type: "pin", entity: solo, position: 3 });
     editor.add({ type: "block", entity: ann });
-    expect(editor.add({ type: "pin", entity: one }).effect.notes[0]).toMatch(/a block beats a pin/);
-    const { graph, at } = editor.on();
-    expect(graph.overlay.pins).toEqual([{ entity: at("Track:bob/solo"), seed: null, position: 3, boost: 1 }]);
+    const { effect } = editor.add({ type: "pin", entity: one });
+    expect(effect).toMatchObject({ changesNothing: true, place: undefined });
+    expect(effect.notes[0]).toMatch(/a block beats a pin/);
+    expect(editor.add({ type: "pin", entity: solo }).effect).toMatchObject({ place: 1, moved: [] });
   });
 });
 
@@ -114,7 +119,12 @@ it("keeps a rule to its period, and says when the rules next change", () => {
   const [start, end] = [NOW + DAY / 2, NOW + 2 * DAY];
   const times = [start - 1, start, end - 1, end];
   expect(times.map((time) => editor.on(undefined, time).blocked.length)).toEqual([0, 1, 1, 0]);
-  expect(times.map((time) => nextChange(editor.rules, time))).toEqual([start, end, end, null]);
+  expect(times.map((time) => editor.on(undefined, time).rules.nextChange())).toEqual([
+    start,
+    end,
+    end,
+    Infinity,
+  ]);
 });
 
 describe("a merge", () => {
@@ -160,7 +170,7 @@ describe("corrections", () => {
       [["bob", 1]],
       [["ann", 1]],
     ]);
-    expect(graph.details(at("Artist:ann"))?.genres).toEqual(["Zydeco", "folk"]);
+    expect(genreNames(graph, at("Artist:ann"))).toEqual(["Zydeco", "folk"]);
   });
 
   it("are undone at once even in a build that was made with them", () => {
@@ -190,7 +200,7 @@ describe("corrections", () => {
     editor.add({ type: "block", entity: bob });
     expect(editor.add({ type: "split", entity: ann, alias: "Ann!" }).effect.notes[0]).toMatch(/next build/);
     editor.add({ type: "merge", entity: anne, into: ann }).rule.undoneAt = iso(NOW);
-    expect(correctionsOf(editor.rules, NOW)).toEqual([{ type: "split", entity: ann, alias: "Ann!" }]);
+    expect(correctionsOf(editor.on())).toEqual([{ type: "split", entity: ann, alias: "Ann!" }]);
   });
 
   it("let the newest name win, even where it repeats an older rule", () => {
@@ -241,7 +251,7 @@ describe("a new single", () => {
         redirects: redirects.map((pair) => [...pair]),
       });
       const { graph, at, blocked } = editor.on(later);
-      expect([graph.overlay.provisional, graph.find(entity), blocked]).toEqual([
+      expect([graph.provisionalOfKind("Track"), graph.find(entity), blocked]).toEqual([
         [],
         at(real),
         [ref(real).key],
@@ -260,7 +270,7 @@ describe("a new single", () => {
 
   it("is linked too where a catalogue lists it before any play", () => {
     const listed = smallBuild({ entities: { "Artist:ann": [], "Track:ann/new-song": ["Artist:ann"] } });
-    listed.entities.plays.fill(0);
+    listed.build.data.entities.plays.fill(0);
     const editor = editing(listed);
     editor.add(single);
     expect(editor.on().parents("Track:ann/new-song")).toEqual([["ann", 1]]);
@@ -341,17 +351,17 @@ it("keeps the graph consistent under any sequence of rules and undos", () => {
         (entity) => graph.survivor(entity) === entity,
       );
       const down = live.flatMap((parent) =>
-        graph.children(parent).map(({ entity, score }) => `${parent} ${entity} ${score}`),
+        linksFrom(graph, parent, "children", { includeBlocked: true }).map((link) => JSON.stringify(link)),
       );
       const up = live.flatMap((child) =>
-        graph.parents(child).map(({ entity, score }) => `${entity} ${child} ${score}`),
+        linksFrom(graph, child, "parents", { includeBlocked: true }).map((link) => JSON.stringify(link)),
       );
       expect(down.sort()).toEqual(up.sort());
       for (const entity of live) {
         expect(isInsideBall(graph.vector(entity))).toBe(true);
         for (const performer of graph.performers(entity)) {
           expect(live).toContain(performer);
-          if (graph.isBlocked(performer)) expect(graph.isBlocked(entity)).toBe(true);
+          if (isBlocked(graph, performer)) expect(isBlocked(graph, entity)).toBe(true);
         }
       }
     },
@@ -359,12 +369,51 @@ it("keeps the graph consistent under any sequence of rules and undos", () => {
   fc.assert(property, { seed: 1, numRuns: 200 });
 });
 
-it("moves a pin back to an earlier place, and takes a repeat for the same seed as a retry", () => {
+it("moves a pin back to an earlier place, and takes only a repeat that nothing has overridden as a retry", () => {
   const editor = editing();
   const pin = (position: number, seed?: "Artist:bob"): void =>
     void editor.add({ type: "pin", entity: ref("Track:ann/one"), position, seed: seed && ref(seed) });
   for (const position of [1, 3, 1]) pin(position);
   pin(2, "Artist:bob");
   pin(1);
-  expect(editor.on().graph.overlay.pins.map(({ position }) => position)).toEqual([1, 3, 1, 2]);
+  pin(1);
+  const { graph, at } = editor.on();
+  expect([editor.rules.length, steersOf(graph, "pin", [at("Artist:bob")])]).toMatchObject([
+    5,
+    [{ value: 1 }],
+  ]);
+});
+
+it("throws for an index that is no entity", () => {
+  const editor = editing();
+  editor.add(single);
+  const { graph } = editor.on();
+  const reads = [
+    "kind",
+    "key",
+    "name",
+    "plays",
+    "details",
+    "vector",
+    "performers",
+    "tracksBy",
+    "survivor",
+  ] as const;
+  for (const index of [-1, graph.count, 0.5, NaN]) {
+    for (const read of reads) expect(() => graph[read](index), `${read}(${index})`).toThrow(RangeError);
+    expect(() => linksFrom(graph, index, "children", {})).toThrow(RangeError);
+    expect(() => isBlocked(graph, index)).toThrow(RangeError);
+  }
+});
+
+it.each<RuleInput["action"]>([
+  { type: "rename", entity: ann, name: "ann" },
+  { type: "genre", entity: ann, genre: "Pop" },
+  { type: "performers", entity: one, artists: [ann] },
+  { type: "link", parent: fm, entity: one },
+])("says that %j changes nothing", (action) => {
+  expect(editing().add(action).effect).toMatchObject({
+    changesNothing: true,
+    notes: expect.arrayContaining(["As things stand, this changes nothing."]),
+  });
 });

@@ -6,7 +6,7 @@ import { expect, it } from "vitest";
 import { requestOfRow, rulesCsv } from "../../src/editorial/rules-csv.js";
 import { readRuleRows } from "../../src/editorial/rules-file.js";
 import { scratchFolder } from "../support/cli.js";
-import { editing, ref } from "./small-build.js";
+import { editing, ref, smallBuild } from "./small-build.js";
 
 const [ann, anne, bob, fm, one] = (
   ["Artist:ann", "Artist:anne", "Artist:bob", "Station:fm", "Track:ann/one"] as const
@@ -15,7 +15,7 @@ const [ann, anne, bob, fm, one] = (
 async function requestsIn(csv: string) {
   const path = join(scratchFolder(), "rules.csv");
   writeFileSync(path, csv);
-  return (await readRuleRows(path)).map(({ row }) => requestOfRow(row));
+  return (await readRuleRows(path)).map(({ row }) => requestOfRow(row, smallBuild().build));
 }
 
 it("exports every type of rule so that an import makes the same rules", async () => {
@@ -116,6 +116,9 @@ it.each([
   [{ reason: undefined }, /reason: must not be empty/],
 ])("refuses a row with %j", (change, message) => {
   expect(() =>
-    requestOfRow({ type: "block", kind: "Track", key: "ann/one", reason: "r", ...change }),
+    requestOfRow(
+      { type: "block", kind: "Track", key: "ann/one", reason: "r", ...change },
+      smallBuild().build,
+    ),
   ).toThrow(message);
 });

@@ -1,13 +1,16 @@
 import { findEntity, type Entities, type EntityDetails } from "../../src/core/entities.js";
-import type { Graph } from "../../src/graph/graph.js";
 import { KINDS, parseRef, refText, type EntityRef, type RefText } from "../../src/core/kinds.js";
 import { rowsFrom } from "../../src/core/rows.js";
+import { RuleSet, type Ruling } from "../../src/editorial/rule-set.js";
 import type { Rule } from "../../src/editorial/rule.js";
-import { applyRules, type RuleBase } from "../../src/editorial/apply-rules.js";
-import { effectOfCreating } from "../../src/editorial/effect.js";
+import { applyRules } from "../../src/editorial/apply-rules.js";
 import { parseRequest, type RuleInput } from "../../src/editorial/request.js";
-import { RuleBook } from "../../src/editorial/rule-book.js";
+import { RuleBook, type Desk } from "../../src/editorial/rule-book.js";
+import { isBlocked } from "../../src/graph/blocks.js";
+import { Graph } from "../../src/graph/graph.js";
+import { linkList, type Direction } from "../../src/graph/links.js";
 import { seededRandom } from "../../src/math/random.js";
+import type { Recommender } from "../../src/ranking/recommender.js";
 
 export const NOW = Date.parse("2030-01-10T12:00:00Z");
 export const DAY = 24 * 60 * 60 * 1000;
@@ -51,8 +54,8 @@ export const SKETCH = {
   details: { "Artist:ann": { genres: ["pop", "folk"], aliases: ["Ann!"] } },
 } satisfies Sketch;
 
-/** A build written out by hand. An entity is named after the last part of its key. */
-export function smallBuild(sketch: Sketch = SKETCH): RuleBase {
+/** A build written out in full. An entity is named after the last part of its key. */
+export function smallBuild(sketch: Sketch = SKETCH): Pick<Desk, "build" | "correctedAt"> {
   const texts = (Object.keys(sketch.entities) as RefText[]).sort();
   const refs = KINDS.flatMap((kind) => texts.map(ref).filter((entity) => entity.kind === kind));
   const index = (text: RefText): number => refs.findIndex((entity) => refText(entity) === text);
@@ -72,8 +75,7 @@ export function smallBuild(sketch: Sketch = SKETCH): RuleBase {
     (sketch.links ?? []).filter(([parent]) => parent === refText(entity)).sort((a, b) => b[2] - a[2]),
   );
   const random = seededRandom(1);
-  return {
-    build: { correctedAt: new Date(sketch.builtAt ?? NOW - DAY).toISOString() },
+  const build = new Graph({
     entities,
     links: {
       ...rowsFrom(rows.map((row) => row.map(([, child]) => index(child)))),
@@ -84,36 +86,57 @@ export function smallBuild(sketch: Sketch = SKETCH): RuleBase {
       vectors: Float32Array.from({ length: refs.length * RANK }, () => random() - 0.5),
     },
     registry: new Map(sketch.redirects),
-  };
+  });
+  return { build, correctedAt: sketch.builtAt ?? NOW - DAY };
 }
 
+/** Ranks every entity of a kind in index order, whatever the seeds. */
+const inIndexOrder: Recommender = {
+  rank(graph, { kind, only }) {
+    const all = Array.from({ length: graph.count }, (_, entity) => entity).filter(
+      (entity) => graph.kind(entity) === kind,
+    );
+    return (only ?? all).map((entity) => ({ entity, score: graph.count - entity, fallback: false }));
+  },
+  explain: () => [],
+};
+
 /** Reads a graph by keys, as an editor would. */
-export function reading(graph: Graph) {
+export function reading({ graph, rules }: Ruling) {
   const at = (text: RefText): number => findEntity(graph.data.entities, ref(text)) ?? graph.find(ref(text))!;
   const keys = (entities: Iterable<number>): string[] => Array.from(entities, (entity) => graph.key(entity));
-  const scored = (links: { entity: number; score: number }[]) =>
-    links.map(({ entity, score }) => [graph.key(entity), score]);
+  const links = (direction: Direction) => (text: RefText) => {
+    const { entities, scores } = linkList(graph, at(text), direction);
+    return keys(entities).map((key, place) => [key, scores[place]]);
+  };
   return {
     graph,
+    rules,
     at,
-    blocked: keys(graph.overlay.blocked).sort(),
-    children: (text: RefText) => scored(graph.children(at(text))),
-    parents: (text: RefText) => scored(graph.parents(at(text))),
+    keys,
+    blocked: keys([...Array(graph.count).keys()].filter((entity) => isBlocked(graph, entity))).sort(),
+    children: links("children"),
+    parents: links("parents"),
     performers: (text: RefText) => keys(graph.performers(at(text))),
   };
 }
 
 /** An editor's rules, kept in memory. */
 export function editing(base = smallBuild(), rules: Rule[] = []) {
+  const book = () => new RuleBook({ ...base, recommender: inIndexOrder, author: "ed", now: NOW }, rules);
   return {
     rules,
+    book,
     add(action: RuleInput["action"], period: Pick<RuleInput, "startsAt" | "expiresAt"> = {}) {
-      const book = new RuleBook(base, rules, NOW);
-      const { rule, isNew } = book.add(parseRequest({ action, reason: "test", ...period }), "ed");
-      const effect = effectOfCreating(book.close(), rule);
+      const {
+        rules: [rule],
+        isNew,
+        effect,
+      } = book().create(parseRequest({ action, reason: "test", ...period }));
       if (isNew) rules.push(rule);
       return { rule, effect };
     },
-    on: (build = base, now = NOW) => reading(applyRules(build, rules, now)),
+    on: ({ build, correctedAt } = base, now = NOW) =>
+      reading(applyRules(build, new RuleSet(rules, now, correctedAt))),
   };
 }

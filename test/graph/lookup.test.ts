@@ -5,6 +5,7 @@ import { findByIsrc, findByName, search } from "../../src/graph/lookup.js";
 import { mostPlayed } from "../../src/graph/most-played.js";
 import { Vocabulary } from "../../src/graph/words.js";
 import { KINDS, type Kind } from "../../src/core/kinds.js";
+import { addSingle } from "./amend.js";
 import { makeGraph } from "./make-graph.js";
 
 const { graph, index, amended } = makeGraph([
@@ -82,11 +83,10 @@ describe("search", () => {
   });
 
   it("follows renames, merges and new entities", () => {
-    const single = { kind: "Track" as const, key: "new", name: "Brand New", plays: 1, details: null };
-    const edited = amended({
-      names: new Map([[index("chk"), "Chk Chk Chk"]]),
-      mergedInto: new Map([[index("plus-live"), index("live")]]),
-      provisional: [{ ...single, performers: [index("u2")], vector: new Float32Array(2) }],
+    const edited = amended((editor) => {
+      editor.merge(index("plus-live"), index("live"));
+      editor.rename(index("chk"), "Chk Chk Chk");
+      addSingle(editor, "Brand New", index("u2"));
     });
     expect(found("chk", KINDS, edited)).toEqual(["chk"]);
     expect(found("live", KINDS, edited)).toEqual(["live"]);
@@ -151,7 +151,7 @@ describe("leaders", () => {
   });
 
   it("list the most played from a cursor on, through ties, without the blocked", () => {
-    const edited = amended({ blocked: new Set([index("live")]) });
+    const edited = amended((editor) => editor.block(index("live"), null));
     const page = mostPlayed(edited, "Artist", { limit: 5, after: { value: 5, entity: index("chk") } });
     expect(page.map(({ entity }) => graph.key(entity))).toEqual(["kino", "nirvana-uk"]);
   });

@@ -1,8 +1,8 @@
 import type { EntityDetails } from "../../src/core/entities.js";
 import { Graph } from "../../src/graph/graph.js";
 import { KINDS, type Kind } from "../../src/core/kinds.js";
-import { emptyOverlay, type Overlay } from "../../src/graph/overlay.js";
 import { rowsFrom } from "../../src/core/rows.js";
+import { amend, type Changes } from "./amend.js";
 
 export interface Sketch {
   kind: Kind;
@@ -50,6 +50,6 @@ export function makeGraph(sketches: Sketch[]) {
     graph,
     index,
     keys: (found: readonly { entity: number }[]) => found.map(({ entity }) => graph.key(entity)),
-    amended: (changes: Partial<Overlay>) => new Graph(graph.data, { ...emptyOverlay(), ...changes }),
+    amended: (changes?: Changes) => amend(graph, changes),
   };
 }

@@ -1,25 +1,16 @@
 import { describe, expect, it } from "vitest";
-import { Graph } from "../../src/graph/graph.js";
 import { KINDS, type Kind } from "../../src/core/kinds.js";
-import { emptyOverlay } from "../../src/graph/overlay.js";
 import { distance } from "../../src/math/ball.js";
-import { nearest, warmIndexes, type NearEntity } from "../../src/graph/nearest.js";
+import { nearest, type NearEntity } from "../../src/graph/nearest.js";
 import { embedded, simulatedSpins } from "../embedding/radio.js";
+import { amend } from "./amend.js";
 
 const built = await embedded(simulatedSpins(), { epochs: 20 });
-const query = built.vector(built.builtCount - 1);
-const added = (kind: Kind) => ({
-  kind,
-  key: "new",
-  name: "New",
-  plays: 0,
-  performers: [],
-  details: null,
-  vector: query,
-});
-const graph = new Graph(built.data, {
-  ...emptyOverlay(),
-  provisional: [added("Track"), added("Artist"), added("Track")],
+const last = built.count - 1;
+const query = built.vector(last);
+const graph = amend(built, (editor) => {
+  for (const kind of ["Track", "Artist", "Track"] as const)
+    editor.add({ kind, key: "new", name: "New" }, [{ entity: last, weight: 1 }]);
 });
 
 function scan(kind: Kind): NearEntity[] {
@@ -33,7 +24,6 @@ function scan(kind: Kind): NearEntity[] {
 
 describe("nearest", () => {
   it.each(KINDS)("matches a full scan of every %s, provisional ones included", (kind) => {
-    warmIndexes(graph);
     expect(nearest(graph, query, { kind, limit: 50 })).toEqual(scan(kind).slice(0, 50));
   });
 

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { catalogueParent, linksFrom, type Link } from "../../src/graph/links.js";
+import { groupOf } from "../../src/graph/groups.js";
+import { linksFrom, type Link } from "../../src/graph/links.js";
 import { neighbourhood } from "../../src/graph/neighbourhood.js";
 import { closestRelative } from "../../src/graph/space.js";
 import { pathsBetween, reachable } from "../../src/graph/walks.js";
@@ -26,14 +27,14 @@ describe("links", () => {
   });
 
   it("hide a blocked pair from both ends, unless asked for", () => {
-    const edited = amended({ blockedPairs: new Map([[index("b"), new Set([index("y")])]]) });
+    const edited = amended((editor) => editor.block(index("y"), index("b")));
     expect(route(linksFrom(edited, index("b"), "children", { kind: "Track" }))).toBe("z");
     expect(linksFrom(edited, index("y"), "parents", {}).map(({ parent }) => parent)).toEqual([index("a")]);
     expect(linksFrom(edited, index("y"), "parents", { includeBlocked: true })).toHaveLength(2);
   });
 
   it("give a station its format and an artist its genre, if it has one", () => {
-    const parents = ["radio", "a", "b"].map((key) => catalogueParent(graph, index(key)));
+    const parents = ["radio", "a", "b"].map((key) => groupOf(graph, index(key)));
     expect(parents).toEqual([index("rock"), index("indie"), undefined]);
   });
 });
@@ -53,9 +54,9 @@ describe("walks", () => {
   });
 
   it("do not pass through what is blocked, nor reach by a detour what is blocked for the start", () => {
-    const edited = amended({
-      blocked: new Set([index("b")]),
-      blockedPairs: new Map([[index("radio"), new Set([index("x")])]]),
+    const edited = amended((editor) => {
+      editor.block(index("b"), null);
+      editor.block(index("x"), index("radio"));
     });
     expect(keys(reachable(edited, index("radio"), "children", ALL))).toEqual(["a", "y"]);
   });
@@ -80,10 +81,10 @@ describe("walks", () => {
       ).graph;
       const extend = (path: number[]): number[][] => {
         if (path.at(-1) === 5) return [path];
-        const onward = random
-          .children(path.at(-1)!)
-          .filter(({ entity }) => path.length <= 4 && !path.includes(entity));
-        return onward.flatMap(({ entity }) => extend([...path, entity]));
+        const onward = linksFrom(random, path.at(-1)!, "children", {}).filter(
+          ({ child }) => path.length <= 4 && !path.includes(child),
+        );
+        return onward.flatMap(({ child }) => extend([...path, child]));
       };
       const found = pathsBetween(random, 0, 5, { maxHops: 4, limit: 100 });
       expect(found.map((path) => [0, ...path.map(({ child }) => child)])).toEqual(
@@ -124,7 +125,11 @@ describe("the ball", () => {
   });
 
   it("shows a neighbourhood with its centre first, nothing blocked, and links only within it", () => {
-    const { entities, links } = neighbourhood(amended({ blocked: new Set([index("y")]) }), index("a"), 100);
+    const { entities, links } = neighbourhood(
+      amended((editor) => editor.block(index("y"), null)),
+      index("a"),
+      100,
+    );
     expect(entities[0]).toBe(index("a"));
     expect(entities.map((entity) => graph.key(entity)).sort()).toEqual([
       "a",

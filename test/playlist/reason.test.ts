@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
 import type { Contribution } from "../../src/ranking/recommender.js";
 import { reasonText } from "../../src/playlist/reason.js";
+import { addLink } from "../graph/amend.js";
 import { makeGraph } from "../graph/make-graph.js";
 
 const { graph, index, amended } = makeGraph([
@@ -32,7 +33,7 @@ it.each([
 ])("says: %s", (sentence, contributions) => expect(reasonText(graph, item, contributions)).toBe(sentence));
 
 it("does not claim plays for a link that an editor added", () => {
-  const linked = amended({ addedLinks: new Map([[index("FM"), [{ ...item, strength: 0.5 }]]]) });
+  const linked = amended((editor) => addLink(editor, index("FM"), item.entity));
   expect(reasonText(linked, item, [part("FM", "link")])).toBe("Linked to FM by an editor.");
   expect(reasonText(linked, item, [part("Ann", "path", 1, "FM")])).toContain("an editor linked it");
 });

@@ -2,17 +2,17 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import type { EntityDetails } from "../../src/core/entities.js";
 import { Graph } from "../../src/graph/graph.js";
-import { emptyOverlay } from "../../src/graph/overlay.js";
 import { rowsFrom } from "../../src/core/rows.js";
 import { defaultRules, type BusinessRules } from "../../src/playlist/rules.js";
 import { select, type Selection } from "../../src/playlist/select.js";
 import { historySeeds, inRotation, mondayOf, weekOf } from "../../src/playlist/weekly.js";
+import { amend } from "../graph/amend.js";
 
 const ARTISTS = 5;
 type TrackSpec = { by: number[]; versionOf?: number; details?: EntityDetails };
 
 /** Artists are entities 0 to 4. Tracks follow, best first. */
-function graphOf(tracks: TrackSpec[], overlay = emptyOverlay()) {
+function graphOf(tracks: TrackSpec[]) {
   const all: TrackSpec[] = [...Array.from({ length: ARTISTS }, () => ({ by: [] })), ...tracks];
   const keys = all.map((_, at) => String(at).padStart(4, "0"));
   const entities = {
@@ -25,10 +25,12 @@ function graphOf(tracks: TrackSpec[], overlay = emptyOverlay()) {
     details: all.map(({ details }) => details ?? null),
   };
   const links = { ...rowsFrom(all.map(() => [])), scores: new Float64Array() };
-  return new Graph(
-    { entities, links, embedding: { rank: 2, vectors: new Float32Array() }, registry: new Map() },
-    overlay,
-  );
+  return new Graph({
+    entities,
+    links,
+    embedding: { rank: 2, vectors: new Float32Array() },
+    registry: new Map(),
+  });
 }
 
 const rankingOf = (graph: Graph) =>
@@ -43,7 +45,7 @@ function run(graph: Graph, rules: Partial<BusinessRules>, rest: Partial<Selectio
   const list = select({
     graph,
     seeds: [],
-    rules: { ...defaultRules("2026-03-01"), ...rules },
+    rules: { ...defaultRules(Date.parse("2026-03-01")), ...rules },
     ranked: rankingOf(graph),
     pinned: [],
     onRemoved: (entity, rule) => (removed[entity] = rule),
@@ -106,7 +108,7 @@ describe("business rules", () => {
     const tracks = [{ by: [0] }, { by: [1] }, { by: [2] }, { by: [0] }];
     const pinned = [{ entity: 8, score: 0, fallback: false, pinnedAt: 2 }];
     expect(run(graphOf(tracks), { maxPerArtist: 1 }, { pinned }).kept).toEqual([6, 8, 7]);
-    const blocking = graphOf(tracks, { ...emptyOverlay(), blocked: new Set([8]) });
+    const blocking = amend(graphOf(tracks), (editor) => editor.block(8, null));
     expect(run(blocking, { maxPerArtist: 1 }, { pinned }).kept).toEqual([5, 6, 7]);
   });
 

@@ -3,7 +3,6 @@ import type { BuildRecord } from "../../src/core/build.js";
 import type { Counts } from "../../src/core/counts.js";
 import { Graph } from "../../src/graph/graph.js";
 import { parseRef, type RefText } from "../../src/core/kinds.js";
-import { emptyOverlay, type Overlay } from "../../src/graph/overlay.js";
 import { linkSettings, type LinkSettings } from "../../src/core/settings/links.js";
 import { estimateLinks } from "../../src/links/estimate-links.js";
 import { keptLinks } from "../../src/links/kept-links.js";
@@ -12,6 +11,7 @@ import { explainLink } from "../../src/provenance/explain-link.js";
 import type { LinkExplanation } from "../../src/provenance/explanation.js";
 import { endOf } from "../../src/provenance/pair.js";
 import { stationOf } from "../../src/store/station-evidence.js";
+import { addLink, addSingle, amend, type Changes } from "../graph/amend.js";
 import { makeCounts, rotation, type Logs } from "../links/make-counts.js";
 
 const SPINS = [1, 1, 2, 3, 5, 9, 30, 60];
@@ -36,21 +36,18 @@ const index = (key: string): number => counts.entities.keys.indexOf(key);
 interface Setup {
   data?: Counts;
   options?: Partial<LinkSettings>;
-  overlay?: Partial<Overlay>;
+  changes?: Changes;
 }
 
 function explain(
   parentText: RefText,
   childText: RefText,
-  { data = counts, options = {}, overlay }: Setup = {},
+  { data = counts, options = {}, changes }: Setup = {},
 ): LinkExplanation {
   const settings = linkSettings.parse(options);
   const linkSet = estimateLinks(data, settings);
   const embedding = { rank: 2, vectors: new Float32Array(2 * data.entities.keys.length) };
-  const graph = new Graph(
-    { ...data, links: keptLinks(linkSet), embedding },
-    { ...emptyOverlay(), ...overlay },
-  );
+  const graph = amend(new Graph({ ...data, links: keptLinks(linkSet), embedding }), changes);
   const parent = parseRef(parentText)!;
   const stations = endOf(graph, parent)
     .members.filter((member) => linkSet.fits.has(member))
@@ -126,27 +123,9 @@ describe("a missing link", () => {
   });
 });
 
-const single = {
-  kind: "Track" as const,
-  key: "new",
-  name: "New",
-  plays: 0,
-  performers: [],
-  details: null,
-  vector: new Float32Array(2),
-};
-const added = counts.entities.keys.length;
-const linkTo = (entity: number): Overlay["addedLinks"] =>
-  new Map([[index("Jazz FM"), [{ entity, score: 1 }]]]);
-const withSingle = {
-  provisional: [single],
-  addedKeys: new Map([["Track:new" as const, added]]),
-  addedLinks: linkTo(added),
-};
-const merged = {
-  mergedInto: new Map([[index("Song 7"), index("Song 0")]]),
-  absorbed: new Map([[index("Song 0"), [index("Song 7")]]]),
-};
+const withSingle: Changes = (editor) =>
+  addLink(editor, index("Jazz FM"), addSingle(editor, "New", index("Artist 0")));
+const merged: Changes = (editor) => editor.merge(index("Song 7"), index("Song 0"));
 
 it.each<[string, boolean, RefText, RefText, Setup, RegExp]>([
   ["CATALOGUE", true, "Format:Jazz", "Station:Jazz FM", {}, /lists that as its format/],
@@ -181,7 +160,7 @@ it.each<[string, boolean, RefText, RefText, Setup, RegExp]>([
     false,
     "Station:Jazz FM",
     "Track:Song 7",
-    { overlay: { blocked: new Set([index("Song 7")]) } },
+    { changes: (editor) => editor.block(index("Song 7"), null) },
     /blocked “Song 7”.*60 spins/,
   ],
   [
@@ -189,7 +168,7 @@ it.each<[string, boolean, RefText, RefText, Setup, RegExp]>([
     false,
     "Station:Jazz FM",
     "Track:Song 0",
-    { overlay: { blockedPairs: new Map([[index("Jazz FM"), new Set([index("Song 0")])]]) } },
+    { changes: (editor) => editor.block(index("Song 0"), index("Jazz FM")) },
     /blocked this pair/,
   ],
   [
@@ -197,7 +176,7 @@ it.each<[string, boolean, RefText, RefText, Setup, RegExp]>([
     false,
     "Format:Jazz",
     "Station:Jazz FM",
-    { overlay: { removedLinks: new Map([[index("Jazz"), new Set([index("Jazz FM")])]]) } },
+    { changes: (editor) => editor.setGenre(index("Jazz FM"), null) },
     /corrected/,
   ],
   [
@@ -205,12 +184,12 @@ it.each<[string, boolean, RefText, RefText, Setup, RegExp]>([
     true,
     "Station:Jazz FM",
     "Track:Song 0",
-    { overlay: { addedLinks: linkTo(index("Song 0")) } },
+    { changes: (editor) => addLink(editor, index("Jazz FM"), index("Song 0")) },
     /editor added.*1 spin in/,
   ],
-  ["PROVISIONAL", true, "Station:Jazz FM", "Track:new", { overlay: withSingle }, /provisional/],
-  ["NO_DATA", false, "Station:Rival", "Track:new", { overlay: withSingle }, /added after this build/],
-  ["LINKED", true, "Station:Jazz FM", "Track:Song 0", { overlay: merged }, /60 spins/],
+  ["PROVISIONAL", true, "Station:Jazz FM", "Track:new", { changes: withSingle }, /provisional/],
+  ["NO_DATA", false, "Station:Rival", "Track:new", { changes: withSingle }, /added after this build/],
+  ["LINKED", true, "Station:Jazz FM", "Track:Song 0", { changes: merged }, /60 spins/],
 ])("answers %s (linked: %s) for %s → %s", (outcome, linked, parent, child, setup, summary) => {
   expect(explain(parent, child, setup)).toMatchObject({
     outcome,

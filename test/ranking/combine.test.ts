@@ -1,6 +1,8 @@
 import { describe, expect, it } from "vitest";
+import { linksFrom } from "../../src/graph/links.js";
 import type { RankQuery } from "../../src/ranking/recommender.js";
 import { rowsFrom } from "../../src/core/rows.js";
+import { addLink } from "../graph/amend.js";
 import { makeCounts, type CountRow, type Logs } from "../links/make-counts.js";
 import { inScene, sceneLogs, top, train } from "./scenes.js";
 
@@ -56,9 +58,7 @@ describe("explanations", () => {
       .map(({ basis }) => basis);
 
   it("tell a stored link from a path and from closeness", () => {
-    const linked = graph
-      .children(id("soul fm 0"))
-      .find(({ entity }) => graph.kind(entity) === "Track")!.entity;
+    const [{ child: linked }] = linksFrom(graph, id("soul fm 0"), "children", { kind: "Track" });
     expect(bases("soul fm 0", linked).sort()).toEqual(["closeness", "link"]);
     const query: RankQuery = { kind: "Track", seeds: seeds({ "soul 9/5": 1 }) };
     const parts = hybrid.explain(graph, query, [id("soul 9/0")])[0];
@@ -66,9 +66,9 @@ describe("explanations", () => {
   });
 });
 
-describe("the overlay", () => {
-  it("counts an added link as evidence, for the artist and its tracks", () => {
-    const edited = amended({ addedLinks: new Map([[id("folk 0"), [{ entity: id("soul 9"), score: 1 }]]]) });
+describe("editorial rules", () => {
+  it("count an added link as evidence, for the artist and its tracks", () => {
+    const edited = amended((editor) => addLink(editor, id("folk 0"), id("soul 9")));
     const query: RankQuery = { kind: "Artist", seeds: seeds({ "folk 0": 1 }) };
     expect(inScene(top(hybrid, graph, query), "soul 9")).toBe(0);
     expect(inScene(top(hybrid, edited, query), "soul 9")).toBe(1);
@@ -76,12 +76,9 @@ describe("the overlay", () => {
     expect(inScene(top(hybrid, edited, { ...query, kind: "Track" }, 40), "soul 9")).toBeGreaterThan(0);
   });
 
-  it("lends a merged entity's evidence to its survivor, as a seed and as a candidate", () => {
+  it("lend a merged entity's evidence to its survivor, as a seed and as a candidate", () => {
     const [merged, survivor] = [id("jazz 0"), id("metal 9")];
-    const edited = amended({
-      mergedInto: new Map([[merged, survivor]]),
-      absorbed: new Map([[survivor, [merged]]]),
-    });
+    const edited = amended((editor) => editor.merge(merged, survivor));
     expect(
       inScene(top(hybrid, edited, { kind: "Artist", seeds: seeds({ "metal 9": 1 }) }), "jazz"),
     ).toBeGreaterThan(2);

@@ -2,31 +2,19 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { MODELS, type RankQuery } from "../../src/ranking/recommender.js";
 import { createRecommenders } from "../../src/ranking/recommenders.js";
+import { addLink, addSingle } from "../graph/amend.js";
 import { inScene, sceneLogs, top, train } from "./scenes.js";
 
 const { graph, ranker, recommenders, id, seeds, amended } = await train(sceneLogs());
 const paper = createRecommenders({ ...graph.data, ranker: { ...ranker, recipe: "paper" } }).default!;
 const models = [...MODELS.map((name) => [name, recommenders[name]!] as const), ["paper", paper] as const];
 
-const newTrack = graph.builtCount;
-const edited = amended({
-  provisional: [
-    {
-      kind: "Track",
-      key: "new",
-      name: "jazz 1/new",
-      plays: 3,
-      performers: [id("jazz 1")],
-      details: null,
-      vector: graph.vector(id("jazz 1")),
-    },
-  ],
-  addedLinks: new Map([
-    [id("jazz fm 0"), [{ entity: newTrack, score: 1 }]],
-    [id("folk 0"), [{ entity: id("soul 9"), score: 1 }]],
-  ]),
-  mergedInto: new Map([[id("metal 3"), id("metal 8")]]),
-  absorbed: new Map([[id("metal 8"), [id("metal 3")]]]),
+const newTrack = graph.count;
+const edited = amended((editor) => {
+  addSingle(editor, "jazz 1/new", id("jazz 1"));
+  editor.merge(id("metal 3"), id("metal 8"));
+  addLink(editor, id("jazz fm 0"), newTrack);
+  addLink(editor, id("folk 0"), id("soul 9"));
 });
 
 const queries: fc.Arbitrary<RankQuery> = fc.record({

@@ -1,12 +1,12 @@
 import type { Counts } from "../../src/core/counts.js";
 import { Graph } from "../../src/graph/graph.js";
-import { emptyOverlay, type Overlay } from "../../src/graph/overlay.js";
 import { noProgress } from "../../src/core/progress.js";
 import type { RankQuery, Recommender, Scored } from "../../src/ranking/recommender.js";
 import { buildSettings, type BuildSettings } from "../../src/core/settings/build.js";
 import { trainModels } from "../../src/evaluation/train.js";
 import { estimateLinks } from "../../src/links/estimate-links.js";
 import { seededRandom } from "../../src/math/random.js";
+import { amend, type Changes } from "../graph/amend.js";
 import { makeCounts, type CountRow, type Logs } from "../links/make-counts.js";
 
 /** Simulated music in separate scenes. "folk 2" is an artist and "folk 2/0" its best-known track. */
@@ -85,7 +85,7 @@ export async function train(logs: Logs | Counts, changes: Partial<BuildSettings>
     id,
     seeds: (weights: Record<string, number>) =>
       Object.entries(weights).map(([key, weight]) => ({ entity: id(key), weight })),
-    amended: (changes: Partial<Overlay>) => new Graph(trained.graph.data, { ...emptyOverlay(), ...changes }),
+    amended: (changes: Changes) => amend(trained.graph, changes),
   };
 }
 

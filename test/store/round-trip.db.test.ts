@@ -55,18 +55,6 @@ describe("reading a build back", () => {
     expect(found.flatMap((plays) => plays!.map(({ plays }) => plays))).toEqual([...listeners.plays]);
   });
 
-  it("reads a link's properties, and null where there is no link", async () => {
-    const { offsets, items, scores } = written.links;
-    const pairs = [
-      { parent: station, child: 0 },
-      { parent: station, child: items[offsets[station]] },
-      { parent: 0, child: items[0] },
-      { parent: station, child: entities.keys.length + 5 },
-    ];
-    const found = await store.readLinkProperties("one", pairs);
-    expect(found).toEqual([null, expect.objectContaining({ score: scores[offsets[station]] }), {}, null]);
-  });
-
   it("refuses a build that does not exist", async () => {
     const unknown = { code: "UNKNOWN_BUILD" };
     await expect(store.readSnapshot("none")).rejects.toMatchObject(unknown);

@@ -156,12 +156,15 @@ function addEntity(action: Add, editing: Ruling<GraphEditor>): void {
 function addLinks(action: Add, editing: Ruling<GraphEditor>): void {
   const { graph } = editing;
   const child = resolve(graph, action.entity);
-  if (child === undefined || !awaitsPlays(graph, child)) return;
+  if (child === undefined) return;
+  const isWaiting = awaitsPlays(graph, child);
+  // Once the logs have the artist, a genre from the catalogue comes first.
+  for (const genre of resolveEach(graph, [action.genre]))
+    graph.setGenre(child, genre, { ifUnset: !isWaiting || wasMergedAway(editing, action.entity) });
+  if (!isWaiting) return;
   const artists = resolveEach(graph, action.artists).map((entity) => ({ entity, weight: ARTIST_STRENGTH }));
   for (const { entity: parent, weight } of [...stationsOf(graph, action), ...artists])
     graph.link({ parent, child, strength: weight, origin: "arrival" });
-  for (const genre of resolveEach(graph, [action.genre]))
-    graph.setGenre(child, genre, { ifUnset: wasMergedAway(editing, action.entity) });
 }
 
 /** The standing rules that credit an artist on a track. */

@@ -54,7 +54,11 @@ function assignGenres(
   mentions: Mention[],
   corrections: readonly Correction[],
 ): Membership[] {
-  for (const { artists, details } of mentions.filter(isCatalogued)) {
+  // A survivor's own rows come first, so that its details win over those of its duplicates.
+  const isDuplicate = ({ artists }: Mention): number => Number(artists?.[0].draft.mergedInto !== undefined);
+  for (const { artists, details } of mentions
+    .filter(isCatalogued)
+    .sort((a, b) => isDuplicate(a) - isDuplicate(b))) {
     const artist = artists?.[0].draft.survivor;
     const genres = new Set([...(artist?.details?.genres ?? []), ...(details?.genres ?? [])]);
     artist?.addDetails(details);

@@ -1,79 +1,10 @@
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { afterAll, beforeAll, expect, it } from "vitest";
-import { runBuild } from "../../../src/app/build/pipeline.js";
-import { noProgress } from "../../../src/core/progress.js";
-import { buildSettings } from "../../../src/core/settings/build.js";
-import { scratchFolder } from "../../support/cli.js";
-import { wipeDatabase } from "../../support/neo4j.js";
-import { startTestServer, type Json, type TestServer } from "../../support/server.js";
+import { blockedEntities } from "../../../src/graph/blocks.js";
+import { startTestServer, type TestServer } from "../../support/server.js";
 import { edit, nodesOf } from "./editor.js";
+import { artist, build, byId, HELD_OUT, rollBack, server, startOnScenes } from "./scenes.js";
 
-const SCENES = {
-  loud: ["Anvil", "Rivet", "Piston", "Pistons Live", "Möth"],
-  soft: ["Willow", "Fern", "Clover", "Meadow", "Moth"],
-};
-const HELD_OUT = "Anvil Song 1";
-
-let server: TestServer;
-
-/** Three stations for each scene, which spin three songs by each of its artists. */
-async function build({ withHeldOut = false } = {}): Promise<string> {
-  const spins = Object.entries(SCENES).flatMap(([scene, artists]) =>
-    [0, 1, 2].flatMap((station) =>
-      artists.flatMap((artist, at) =>
-        [1, 2, 3].map(
-          (song) =>
-            `${scene}${station},${artist},${artist} Song ${song},${5 + ((7 * at + 11 * song + 5 * station) % 13) ** 2},30`,
-        ),
-      ),
-    ),
-  );
-  const folder = scratchFolder();
-  const file = (name: string, lines: string[]): string[] => {
-    writeFileSync(join(folder, name), lines.join("\n"));
-    return [join(folder, name)];
-  };
-  const inputs = {
-    spins: file("spins.csv", [
-      "station,artist,title,spins,days",
-      ...spins.filter((row) => withHeldOut || !row.includes(HELD_OUT)),
-    ]),
-    artists: file("artists.csv", ["artist,genre", "Anvil,Metal", "Rivet,Metal", "Willow,Folk", "Fern,Folk"]),
-  };
-  const settings = buildSettings.parse({ threads: 1, keepBuilds: 10 });
-  const { id } = await runBuild(server.store, {
-    inputs,
-    sample: false,
-    settings,
-    workDirectory: folder,
-    force: true,
-    progress: noProgress,
-    onIngested: () => {},
-  });
-  await server.serving.settle();
-  return id;
-}
-
-async function rollBack(buildId: string): Promise<void> {
-  await server.store.activate(buildId);
-  await server.serving.settle();
-}
-
-const artist = async (name: string): Promise<Json> =>
-  (await server.query(`{ artist(name: "${name}") { id name plays aliases blocked genre { name } } }`)).artist;
-const byId = async (id: string): Promise<Json> =>
-  (
-    await server.query(
-      `{ entity(id: "${id}") { id plays blocked provisional ... on Track { artists { name } } } }`,
-    )
-  ).entity;
-
-beforeAll(async () => {
-  await wipeDatabase();
-  server = await startTestServer();
-  await build();
-});
+beforeAll(startOnScenes);
 afterAll(() => server.close());
 
 it("recommends a new single at once, near its artist, until the logs take it over", async () => {
@@ -153,7 +84,7 @@ it("keeps blocks on tracks whose keys a merge changes, and on a spelling that is
     const { graph, snapshot } = server.serving.current();
     const songs = (pattern: RegExp, names: string[]): string[] =>
       names.filter((name) => pattern.test(name)).sort();
-    const blocked = Array.from(graph.overlay.blocked, (entity) => graph.name(entity));
+    const blocked = blockedEntities(graph).map((entity) => graph.name(entity));
     expect(songs(/Song/, blocked)).toEqual(songs(/^(M.th Song|Rivet Song [12])/, snapshot.entities.names));
   };
   const { activeBuildId: original } = await server.store.state();

@@ -1,7 +1,7 @@
 import type { Json, TestServer } from "../../support/server.js";
 
 const PAYLOAD =
-  "rule { id author status } entity { id key name provisional } effect { summary notes blockedCount } userErrors { code field message }";
+  "rule { id author status } entity { id key name provisional } effect { summary notes blockedCount changesNothing place listSeed { id } moved { id } } userErrors { code field message }";
 
 /** JSON with unquoted keys is a GraphQL value. */
 function literal(value: unknown): string {
