@@ -19,10 +19,13 @@ export function takeSteps(editing: Ruling<GraphEditor>, applied: readonly Rule[]
 /** An editor of the build that has had the rules in force. The work grows with the rules and not with the build. */
 export function editorUnder(build: Graph, rules: RuleSet): Ruling<GraphEditor> {
   // Corrections that went into this build and have since ended are taken back first, the newest first.
-  const reversals = rules.all.toReversed().flatMap((rule) => {
-    const action = ruleKind(rule.action).reverse?.(rule.action);
-    return action && !rules.isActive(rule) && rules.isInBuild(rule) ? { ...rule, action } : [];
-  });
+  const reversals = rules.all
+    .filter((rule) => !rules.isActive(rule) && rules.isInBuild(rule))
+    .reverse()
+    .flatMap((rule) => {
+      const action = ruleKind(rule.action).reverse?.(rule.action);
+      return action ? { ...rule, action } : [];
+    });
   const editing = { graph: new GraphEditor(build), rules };
   takeSteps(editing, [...reversals, ...rules.all.filter((rule) => rules.isActive(rule))]);
   return editing;

@@ -1,5 +1,4 @@
-import { blockedEntities, isBlocked } from "../graph/blocks.js";
-import type { Graph } from "../graph/graph.js";
+import { blockedOnlyIn } from "../graph/blocks.js";
 import { counted } from "../text/numbers.js";
 import type { Ruling } from "./rule-set.js";
 import { isStanding, type Rule } from "./rule.js";
@@ -26,18 +25,6 @@ export function holds(ruling: Ruling, action: RuleAction): boolean | undefined {
   return entity === undefined ? undefined : ruleKind(action).holds(action, entity, ruling);
 }
 
-/** The same entity in another graph of the build. Added entities are numbered in order, so undoing one renumbers the later. */
-function sameIn(other: Graph, graph: Graph, entity: number): number | undefined {
-  return graph.isProvisional(entity) ? other.findExactly(graph.ref(entity)) : entity;
-}
-
-/** The entities that `graph` blocks and `other` would recommend, as entities of `other`. */
-function blockedOnlyIn(graph: Graph, other: Graph): number[] {
-  return blockedEntities(graph)
-    .flatMap((entity) => sameIn(other, graph, entity) ?? [])
-    .filter((entity) => !isBlocked(other, entity));
-}
-
 function compare(
   trial: Trial,
   summary: string,
@@ -45,8 +32,8 @@ function compare(
   { notes, isIdle = false, ...forecast }: Forecast,
 ): Effect {
   const [before, after] = [trial.before.graph, trial.after.graph];
-  const blocked = blockedOnlyIn(after, before).map((entity) => sameIn(after, before, entity)!);
-  const freed = blockedOnlyIn(before, after);
+  const blocked = blockedOnlyIn(after, before);
+  const freed = blockedOnlyIn(before, after).map((entity) => after.counterpart(before, entity)!);
   const trackNote = (entities: number[], fate: string): string | false => {
     const count = entities.filter((entity) => after.kind(entity) === "Track").length;
     return count > 0 && `${counted(count, "track")} ${fate}.`;

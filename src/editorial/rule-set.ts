@@ -1,5 +1,5 @@
 import { cached, Memo } from "../core/cached.js";
-import { refText, type EntityRef } from "../core/kinds.js";
+import type { EntityRef } from "../core/kinds.js";
 import type { Graph } from "../graph/graph.js";
 import { ruleStatus, type Rule } from "./rule.js";
 
@@ -12,7 +12,10 @@ export interface Ruling<Amended extends Graph = Graph> {
 /** Every rule ever made, oldest first, as they stand at one moment beside one build. Times are epoch milliseconds. */
 export class RuleSet extends Memo {
   readonly all: Rule[] = [];
-  private readonly index = new Map<string, Rule[]>();
+  private readonly byType = new Map<string, Rule[]>();
+  /** The rules of a type by the keys of their entity. Few types are looked up so, and only theirs are filed. */
+  private readonly byKey = new Map<string, { filed: number; rules: Map<string, Rule[]> }>();
+  private readonly builtByType = new Map<string, readonly Rule<unknown>[]>();
 
   constructor(
     rules: readonly Rule[],
@@ -25,16 +28,14 @@ export class RuleSet extends Memo {
   }
 
   add(rule: Rule): void {
-    const { type, entity } = rule.action;
     this.all.push(rule);
-    const refs = [entity.key, ...entity.otherKeys].map((key) => `${type} ${refText({ ...entity, key })}`);
-    for (const entry of [type, ...refs]) cached(this.index, entry, () => []).push(rule);
+    cached(this.byType, rule.action.type, () => []).push(rule);
   }
 
   /** The rules of one type, whatever their status. With `about`, only those made on an entity that had this key. */
   of<Action extends { type: string }>(type: Action["type"], about?: EntityRef): readonly Rule<Action>[] {
-    return (this.index.get(about ? `${type} ${refText(about)}` : type) ??
-      []) as Rule<unknown>[] as Rule<Action>[];
+    const found = about ? this.about(type, about) : (this.byType.get(type) ?? []);
+    return found as Rule<unknown>[] as Rule<Action>[];
   }
 
   isActive(rule: Rule<unknown>): boolean {
@@ -52,10 +53,8 @@ export class RuleSet extends Memo {
 
   /** The rules of one type that are in the build. */
   inBuild<Action extends { type: string }>(type: Action["type"]): readonly Rule<Action>[] {
-    const found = cached(this.index, `built ${type}`, () =>
-      (this.index.get(type) ?? []).filter((rule) => this.isInBuild(rule)),
-    );
-    return found as Rule<unknown>[] as Rule<Action>[];
+    const inBuild = (): Rule<unknown>[] => this.of(type).filter((rule) => this.isInBuild(rule));
+    return cached(this.builtByType, type, inBuild) as Rule<Action>[];
   }
 
   /** The next moment at which a rule starts or expires, or Infinity if none will. */
@@ -64,5 +63,16 @@ export class RuleSet extends Memo {
       .flatMap(({ startsAt, expiresAt, undoneAt }) => (undoneAt === null ? [startsAt, expiresAt] : []))
       .map((time) => (time === null ? this.now : Date.parse(time)))
       .reduce((soonest, time) => (time > this.now && time < soonest ? time : soonest), Infinity);
+  }
+
+  private about(type: string, { kind, key }: EntityRef): Rule[] {
+    const all = this.byType.get(type) ?? [];
+    const index = cached(this.byKey, type, () => ({ filed: 0, rules: new Map() }));
+    for (; index.filed < all.length; index.filed++) {
+      const rule = all[index.filed];
+      for (const each of [rule.action.entity.key, ...rule.action.entity.otherKeys])
+        cached(index.rules, each, () => []).push(rule);
+    }
+    return index.rules.get(key)?.filter(({ action }) => action.entity.kind === kind) ?? [];
   }
 }

@@ -21,11 +21,9 @@ export function listed(targets: readonly Target[]): string {
 
 /** Every part of what the target was when its rule was made. A split, or a rollback past a merge, gives several. */
 export function resolveParts(graph: Graph, { kind, key, otherKeys }: Target): number[] {
-  const parts = [
-    graph.find({ kind, key }),
-    ...otherKeys.map((other) => graph.findExactly({ kind, key: other })),
-  ];
-  return parts.flatMap((part) => (part === undefined ? [] : graph.survivor(part)));
+  const parts = [graph.find({ kind, key })];
+  for (const other of otherKeys) parts.push(graph.findExactly({ kind, key: other }));
+  return parts.filter((part) => part !== undefined).map((part) => graph.survivor(part));
 }
 
 /** The entity that a rule names in this build, whether the build is newer or older than the rule. */
@@ -35,7 +33,8 @@ export function resolve(graph: Graph, target: Target): number | undefined {
 
 /** The distinct entities of those targets that the build has, in order. */
 export function resolveEach(graph: Graph, targets: readonly (Target | null)[]): number[] {
-  return [...new Set(targets.flatMap((target) => (target && resolve(graph, target)) ?? []))];
+  const entities = new Set(targets.map((target) => (target ? resolve(graph, target) : undefined)));
+  return [...entities].filter((entity) => entity !== undefined);
 }
 
 export function targetOf(graph: Graph, entity: number): Target {

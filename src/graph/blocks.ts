@@ -22,8 +22,30 @@ export function blockTest(graph: Graph, seeds: readonly number[]): (entity: numb
   return (entity) => isBlocked(graph, entity) || blocking.some((seed) => hasBlock(graph, entity, seed));
 }
 
-/** All that editors keep out of every list. */
-export function blockedEntities(graph: Graph): number[] {
+/**
+ * The entities that `graph` keeps out of every list and `other`, a graph of the same build, would recommend. They are
+ * entities of `graph`. An artist that both block is passed over, so the work does not grow with her tracks.
+ */
+export function blockedOnlyIn(graph: Graph, other: Graph): number[] {
   const blocked = [...(graph.overlay.blocks.get(null) ?? [])];
-  return [...new Set([...blocked, ...blocked.flatMap((entity) => graph.tracksBy(entity))])];
+  const isFreeInOther = (entity: number | undefined): boolean =>
+    entity !== undefined && !isBlocked(other, entity);
+  const newly = blocked.filter((entity) =>
+    graph.builtMembers(entity).some((member) => isFreeInOther(other.survivor(member))),
+  );
+  const credited = [...other.overlay.performers.keys()].flatMap(
+    (track) => graph.counterpart(other, track) ?? [],
+  );
+  const suspects = [
+    blocked,
+    credited,
+    [...graph.overlay.performers.keys()],
+    ...newly.map((entity) => graph.tracksBy(entity)),
+  ];
+  return [...new Set(suspects.flat())].filter(
+    (entity) =>
+      graph.survivor(entity) === entity &&
+      hasBlock(graph, entity, null) &&
+      isFreeInOther(other.counterpart(graph, entity)),
+  );
 }

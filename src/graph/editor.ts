@@ -6,6 +6,7 @@ import { groupsInBuild } from "./groups.js";
 import { scoreOfStrength } from "./links.js";
 import { Overlay, type AddedLink } from "./overlay.js";
 import { provisionalPoint, type Tie } from "./provisional.js";
+import { fileByTitle } from "./songs.js";
 
 /**
  * A graph while rules are being applied to it. Every read sees every change before it. Merges come before links,
@@ -53,6 +54,7 @@ export class GraphEditor extends Graph {
     const aliases = [...new Set([...this.spellings(entity), ...spellings])].slice(1);
     this.overlay.details.set(entity, { ...this.details(entity), aliases });
     this.respell(entity);
+    if (this.kind(entity) === "Track") fileByTitle(this, this.overlay.titles, entity);
   }
 
   rename(entity: number, name: string): void {
@@ -84,6 +86,7 @@ export class GraphEditor extends Graph {
     performers.set(track, artists);
     this.regroup(track);
     this.respell(track);
+    fileByTitle(this, this.overlay.titles, track);
   }
 
   /**

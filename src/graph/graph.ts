@@ -67,6 +67,11 @@ export class Graph extends Memo {
     return findEntity(this.data.entities, ref) ?? this.overlay.addedKeys.get(refText(ref));
   }
 
+  /** An entity of another graph of this build, as this one has it. Undoing an addition renumbers the later ones. */
+  counterpart(other: Graph, entity: number): number | undefined {
+    return other.isProvisional(entity) ? this.findExactly(other.ref(entity)) : entity;
+  }
+
   /** Visits every key that leads to another, with the key that it leads to. */
   eachRedirect(visit: (presentKey: string, other: RefText) => void): void {
     this.data.registry.forEach(visit);

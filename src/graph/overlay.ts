@@ -58,6 +58,8 @@ export class Overlay {
   readonly steers = { pin: new Map<number | null, Steer[]>(), promotion: new Map<number | null, Steer[]>() };
   /** Lead artists whose tracks are no longer grouped into songs as the build has them. */
   readonly regrouped = new Set<number>();
+  /** Tracks whose titles or performers have changed, by title. */
+  readonly titles = new Map<string, Set<number>>();
   /** Entities whose spellings have changed. They wait in `pending` until a lookup needs them indexed. */
   readonly respelled = new Map<Kind, { pending: Set<number>; indexes: NameIndex[] }>();
 }

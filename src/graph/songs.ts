@@ -21,13 +21,33 @@ function identitiesOf({ asBuilt }: Graph, title: string): TitleIdentities {
   });
 }
 
+/** Files a track under each of its titles, as ingest compares them. */
+export function fileByTitle(graph: Graph, byTitle: Map<string, Set<number>>, track: number): void {
+  for (const title of graph.spellings(track))
+    cached(byTitle, identitiesOf(graph, title).recording, () => new Set()).add(track);
+}
+
+function titlesByArtist(): Map<number, Map<string, Set<number>>> {
+  return new Map();
+}
+
+function builtTitles({ asBuilt }: Graph, artist: number): Map<string, Set<number>> {
+  return cached(asBuilt.once(titlesByArtist), artist, () => {
+    const byTitle = new Map<string, Set<number>>();
+    for (const track of asBuilt.tracksBy(artist)) fileByTitle(asBuilt, byTitle, track);
+    return byTitle;
+  });
+}
+
 /** The tracks of `artist` that ingest would take a row with this title for, the most played first. */
 export function tracksTitled(graph: Graph, artist: number, title: string): number[] {
-  const wanted = identityOf(parseTitle(title).name);
-  const isTitled = (spelling: string): boolean => identitiesOf(graph, spelling).recording === wanted;
-  return graph
-    .tracksBy(artist)
-    .filter((track) => graph.spellings(track).some(isTitled))
+  const { recording } = identitiesOf(graph, title);
+  const titled = [
+    graph.overlay.titles,
+    ...graph.builtMembers(artist).map((member) => builtTitles(graph, member)),
+  ];
+  return [...new Set(titled.flatMap((byTitle) => [...(byTitle.get(recording) ?? [])]))]
+    .filter((track) => graph.survivor(track) === track && graph.performers(track).includes(artist))
     .sort((a, b) => graph.plays(b) - graph.plays(a) || a - b);
 }
 

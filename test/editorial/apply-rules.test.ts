@@ -4,7 +4,7 @@ import type { RefText } from "../../src/core/kinds.js";
 import { correctionsOf } from "../../src/editorial/apply-rules.js";
 import { Refusal } from "../../src/editorial/fields.js";
 import { type RuleInput } from "../../src/editorial/request.js";
-import { isBlocked } from "../../src/graph/blocks.js";
+import { blockedOnlyIn, isBlocked } from "../../src/graph/blocks.js";
 import { genreNames } from "../../src/graph/groups.js";
 import { linksFrom } from "../../src/graph/links.js";
 import { steersOf } from "../../src/graph/steers.js";
@@ -268,6 +268,27 @@ describe("a new single", () => {
     expect(editor.on().blocked).toEqual(["id-7"]);
   });
 
+  it("is refused where its artist has that title, by a rename, a credit or a merge too", () => {
+    const editor = editing();
+    const isRefused = (name: string): boolean => {
+      const row = {
+        type: "add",
+        kind: "Track",
+        name,
+        reason: "test",
+        value: JSON.stringify({ artists: [ann] }),
+      };
+      return "refusals" in editor.book().import([{ line: 2, row }]);
+    };
+    const titles = ["duet (Remastered)", "Uno", "solo", "two"];
+    expect(titles.map(isRefused)).toEqual([true, false, false, false]);
+    editor.add({ type: "performers", entity: ref("Track:bob/duet"), artists: [bob] });
+    editor.add({ type: "rename", entity: one, name: "Uno" });
+    editor.add({ type: "performers", entity: solo, artists: [ann] });
+    editor.add({ type: "merge", entity: anne, into: ann });
+    expect(titles.map(isRefused)).toEqual([false, true, true, true]);
+  });
+
   it("is linked too where a catalogue lists it before any play", () => {
     const listed = smallBuild({ entities: { "Artist:ann": [], "Track:ann/new-song": ["Artist:ann"] } });
     listed.build.data.entities.plays.fill(0);
@@ -339,11 +360,28 @@ it("keeps the graph consistent under any sequence of rules and undos", () => {
     (steps) => {
       const editor = editing();
       for (const step of steps) {
+        const before = editor.on().graph;
         try {
           if (typeof step !== "number") editor.add(step);
           else if (editor.rules.length > 0) editor.rules[step % editor.rules.length].undoneAt = iso(NOW);
         } catch (error) {
           if (!(error instanceof Refusal)) throw error;
+        }
+        const after = editor.on().graph;
+        for (const [graph, other] of [
+          [before, after],
+          [after, before],
+        ]) {
+          const expected = [...Array(graph.count).keys()].filter((entity) => {
+            const there = other.counterpart(graph, entity);
+            return (
+              graph.survivor(entity) === entity &&
+              isBlocked(graph, entity) &&
+              there !== undefined &&
+              !isBlocked(other, there)
+            );
+          });
+          expect(blockedOnlyIn(graph, other).sort((a, b) => a - b)).toEqual(expected);
         }
       }
       const { graph } = editor.on();

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
-import { blockedEntities } from "../../../src/graph/blocks.js";
+import { blockedOnlyIn } from "../../../src/graph/blocks.js";
 import { startTestServer, type TestServer } from "../../support/server.js";
 import { edit, nodesOf } from "./editor.js";
 import { artist, build, byId, HELD_OUT, rollBack, server, startOnScenes } from "./scenes.js";
@@ -84,7 +84,7 @@ it("keeps blocks on tracks whose keys a merge changes, and on a spelling that is
     const { graph, snapshot } = server.serving.current();
     const songs = (pattern: RegExp, names: string[]): string[] =>
       names.filter((name) => pattern.test(name)).sort();
-    const blocked = blockedEntities(graph).map((entity) => graph.name(entity));
+    const blocked = blockedOnlyIn(graph, graph.asBuilt).map((entity) => graph.name(entity));
     expect(songs(/Song/, blocked)).toEqual(songs(/^(M.th Song|Rivet Song [12])/, snapshot.entities.names));
   };
   const { activeBuildId: original } = await server.store.state();
