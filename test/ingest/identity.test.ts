@@ -167,6 +167,33 @@ describe("a key once issued", () => {
     expect(entityOf(undone, "Track", "prince/gold")?.key).toBe("artist/gold");
   });
 
+  it("follows a split of a merged duplicate's spelling, with the tracks", async () => {
+    const logs = spinsOf(
+      ["Möth", "Both"],
+      ["Möth", "Umlaut"],
+      ["Moth", "Both"],
+      ["Moth", "Lamp"],
+      ["Moth", "Wing"],
+      ["Willow", "Leaf"],
+    );
+    const corrections: Correction[] = [
+      { type: "merge", entity: artist("moth"), into: artist("willow") },
+      { type: "split", entity: artist("willow"), alias: "Möth" },
+    ];
+    const { registry } = await ingestFiles({ spins: logs });
+    const split = await ingestFiles({ spins: logs }, { registry, corrections });
+    expect(entityOf(split, "Track", "moth/umlaut")?.artists).toEqual(["Möth"]);
+    expect(entityOf(split, "Track", "moth/both")?.artists).toEqual(["Willow"]);
+  });
+
+  it("keeps the survivor's genre, though the catalogue lists the duplicate first", async () => {
+    const corrections: Correction[] = [{ type: "merge", entity: artist("artist"), into: artist("prince") }];
+    const artists = "artist,genre\nThe Artist,pop\nPrince,funk";
+    expect(membersOf(await ingestFiles({ spins, artists }, { corrections }), "Genre", "funk")).toEqual([
+      "Prince",
+    ]);
+  });
+
   it("follows an editor's split, and its undoing", async () => {
     const corrections: Correction[] = [{ type: "split", entity: artist("prince"), alias: "PRINCE" }];
     const split = await ingestFiles(

@@ -147,9 +147,9 @@ export class Drafts {
 
   private inLogs(key: string): Draft | undefined {
     this.byFormerKey ??= new Map(
-      [...this.byKey.values()].flatMap(
-        (draft) => draft.formerKeys?.map((former) => [former, draft] as const) ?? [],
-      ),
+      [...this.byKey.values()]
+        .reverse()
+        .flatMap((draft) => draft.formerKeys?.map((former) => [former, draft] as const) ?? []),
     );
     return (this.byKey.get(key) ?? this.byFormerKey.get(key))?.survivor;
   }

@@ -49,8 +49,12 @@ export class TrackResolver {
     }
     // Solo credits go first, so that an artist who also has the track alone is its lead.
     const isJoint = ({ artists }: Mention): number => Number(artists?.length !== 1);
+    // An old key that two tracks claim goes to the first, so artists that were split off come after the others.
+    const isSplitOff = ({ artists }: Mention): number => Number(artists?.[0].draft.splitFrom !== undefined);
     const withoutId = mentions.filter(({ trackId, cause }) => !trackId && !cause);
-    for (const mention of withoutId.sort((a, b) => isJoint(a) - isJoint(b))) {
+    for (const mention of withoutId.sort(
+      (a, b) => isJoint(a) - isJoint(b) || isSplitOff(a) - isSplitOff(b),
+    )) {
       const { artists, title, origin } = mention;
       if (!artists) mention.cause = creditFault(title, this.stationNames) || CAUSE.noArtist;
       else if (origin === "log") mention.cause = titleFault(mention, this.stationNames);
@@ -74,6 +78,7 @@ export class TrackResolver {
         ...(this.artistAliases.get(artist.key) ?? []),
         this.registry.stored.get(`Artist:${artist.key}`) ?? stem,
         stemOf(artist.splitFrom ?? artist),
+        ...(artist.splitFrom?.formerKeys ?? []),
       ];
       const earlierStems = [...new Set(candidates)].filter((each) => this.registry.hadTracksUnder(each));
       return { stem, earlierStems, tracks: new Map() };
