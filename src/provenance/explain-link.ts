@@ -83,9 +83,10 @@ function fromCounts(pair: Pair): Finding {
 /** What the build found, unless editors added a link that it lacks. */
 function withAddedLinks({ graph, parent, child }: Pair, built: Finding): Finding {
   if (parent.entity === undefined || child.entity === undefined) return built;
-  if (!addedLink(graph, parent.entity, child.entity)) return built;
+  const added = addedLink(graph, parent.entity, child.entity);
+  if (!added) return built;
   const provisional = [child, parent].find(({ entity }) => graph.isProvisional(entity!));
-  return provisional
+  return provisional && added.origin !== "link"
     ? {
         outcome: "PROVISIONAL",
         reason: `an editor added ${provisional.label} after this build, so the link is provisional.`,

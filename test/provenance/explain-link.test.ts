@@ -123,8 +123,10 @@ describe("a missing link", () => {
   });
 });
 
-const withSingle: Changes = (editor) =>
-  addLink(editor, index("Jazz FM"), addSingle(editor, "New", index("Artist 0")));
+const withSingle: Changes = (editor) => {
+  const child = addSingle(editor, "New", index("Artist 0"));
+  editor.link({ parent: index("Jazz FM"), child, strength: 0.5, origin: "arrival" });
+};
 const merged: Changes = (editor) => editor.merge(index("Song 7"), index("Song 0"));
 
 it.each<[string, boolean, RefText, RefText, Setup, RegExp]>([
@@ -188,6 +190,19 @@ it.each<[string, boolean, RefText, RefText, Setup, RegExp]>([
     /editor added.*1 spin in/,
   ],
   ["PROVISIONAL", true, "Station:Jazz FM", "Track:new", { changes: withSingle }, /provisional/],
+  [
+    "ADDED",
+    true,
+    "Station:Rival",
+    "Track:new",
+    {
+      changes(editor) {
+        withSingle(editor);
+        addLink(editor, index("Rival"), editor.count - 1);
+      },
+    },
+    /editor added the link/,
+  ],
   ["NO_DATA", false, "Station:Rival", "Track:new", { changes: withSingle }, /added after this build/],
   ["LINKED", true, "Station:Jazz FM", "Track:Song 0", { changes: merged }, /60 spins/],
 ])("answers %s (linked: %s) for %s → %s", (outcome, linked, parent, child, setup, summary) => {
