@@ -2,8 +2,7 @@ import type { RankedKind } from "../core/ranker-model.js";
 import type { Graph } from "../graph/graph.js";
 import { steersOf } from "../graph/steers.js";
 import { listOf, locate, MAX_LIST_LENGTH, type ListQuery } from "../playlist/list.js";
-import { defaultRules, REMOVAL_CAUSES } from "../playlist/rules.js";
-import type { ListItem } from "../playlist/select.js";
+import { defaultRules, itemFilter, REMOVAL_CAUSES } from "../playlist/rules.js";
 import { countText } from "../text/numbers.js";
 import { LIMITS } from "./fields.js";
 import type { Forecast, Trial } from "./rules/kind.js";
@@ -36,9 +35,9 @@ export function placeForecast(
   { before, after, recommender }: Trial,
   entity: number,
   seed: number | null,
-): Forecast & { item?: ListItem } {
+): Forecast {
   const query = plainQuery(after, entity, seed);
-  const [was, { position, item, rule }] = [before, after].map(({ graph }) =>
+  const [was, { position, rule }] = [before, after].map(({ graph }) =>
     locate(graph, recommender, query, entity),
   );
   const lists = listText(after.graph, seed);
@@ -51,7 +50,29 @@ export function placeForecast(
         ? `It stays at place ${countText(position)} of ${lists}.`
         : `It takes place ${countText(position)} of ${lists}${from}.`),
   ];
-  return { notes, place: position, listSeed: seed ?? undefined, item };
+  return { notes, place: position, listSeed: seed ?? undefined };
+}
+
+/** Whether the ranking of `seed` has no score for `entity`. */
+export function isFallback({ after, recommender }: Trial, entity: number, seed: number): boolean {
+  const [item] = recommender.rank(after.graph, { ...plainQuery(after, entity, seed), only: [entity] });
+  return item.fallback;
+}
+
+/** The forecast of a pin or promotion that can have no effect, whatever a client asks for. Otherwise undefined. */
+export function futileForecast(
+  after: Ruling,
+  how: "pin" | "promotion",
+  entity: number,
+  seed: number | null,
+): Forecast | undefined {
+  const { seeds, rules } = plainQuery(after, entity, seed);
+  const rule = itemFilter(after.graph, seeds, rules)(entity);
+  const cause =
+    rule === "blocked"
+      ? `It is blocked, and a block beats a ${how}: it stays hidden until the block ends.`
+      : rule === "seed" && "A list never has its own seed.";
+  return cause ? { notes: [cause], listSeed: seed ?? undefined, isIdle: true } : undefined;
 }
 
 /** The other pins that a change to the pin of `entity` moves, in the lists of each of `seeds`. */

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import type { Kind } from "../core/kinds.js";
 import type { Graph } from "../graph/graph.js";
 import type { Recommender } from "../ranking/recommender.js";
 import { applyRules, editorUnder, takeSteps } from "./apply-rules.js";
@@ -13,7 +14,7 @@ import {
 import { Refusal } from "./fields.js";
 import type { RuleRequest } from "./request.js";
 import { RuleSet, type Ruling } from "./rule-set.js";
-import { isStanding, type Rule } from "./rule.js";
+import { isStanding, type Rule, type Target } from "./rule.js";
 import { requestOfRow, rowOfRule, type RuleRow } from "./rules-csv.js";
 import { ruleKind, targetsIn, type RuleAction } from "./rules/registry.js";
 import { recordOtherKeys } from "./targets.js";
@@ -56,14 +57,30 @@ function checkPeriod({ startsAt, expiresAt }: RuleRequest, now: number): void {
     );
 }
 
-/** The newest standing rule that was made by this very request. */
-function twinOf({ graph, rules }: Ruling, request: RuleRequest): Rule | undefined {
+/** A request as text, in which a key that led to one of `targets` is replaced by that target's own. */
+function requestText(request: RuleRequest, targets: readonly Target[] = []): string {
+  return JSON.stringify(request, function (this: { kind?: Kind }, field, value: unknown) {
+    if (field !== "key") return value;
+    const meant = targets.find(
+      ({ kind, otherKeys }) => kind === this.kind && otherKeys.includes(value as string),
+    );
+    return meant?.key ?? value;
+  });
+}
+
+/** The newest standing rule that was made by this very request. With `byOldKeys`, its keys mean what they did then. */
+function twinOf(
+  { graph, rules }: Ruling,
+  request: RuleRequest,
+  { byOldKeys = false } = {},
+): Rule | undefined {
   const { action } = request;
   const about = "entity" in action ? action.entity : { kind: action.kind, key: action.key ?? "" };
   const isTwin = (rule: Rule): boolean =>
     rule.reason === request.reason &&
     isStanding(rule, rules.now) &&
-    JSON.stringify(requestOfRow(rowOfRule(rule), graph)) === JSON.stringify(request);
+    requestText(requestOfRow(rowOfRule(rule), graph)) ===
+      requestText(request, byOldKeys ? targetsIn(rule.action) : []);
   return rules.of<RuleAction>(action.type, about).findLast(isTwin);
 }
 
@@ -163,7 +180,14 @@ export class RuleBook {
     // The draft has filled in what the request left out, such as a key, and has replaced old keys.
     const drafted = twinOf(present, requestOfRow(rowOfRule(rule), present.graph));
     if (drafted && stillCounts(drafted)) return { rule: drafted, isNew: false };
-    kind.check?.(rule.action, present, request.action);
-    return { rule, isNew: true };
+    try {
+      kind.check?.(rule.action, present, request.action);
+      return { rule, isNew: true };
+    } catch (refusal) {
+      // A merge or split changes where the ids in its own request lead, so that a retry seems to make no sense.
+      const first = twinOf(present, request, { byOldKeys: true });
+      if (first && stillCounts(first)) return { rule: first, isNew: false };
+      throw refusal;
+    }
   }
 }

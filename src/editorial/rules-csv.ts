@@ -1,8 +1,8 @@
 import { stringify } from "csv-stringify/sync";
 import { KINDS, type EntityRef, type Kind } from "../core/kinds.js";
 import type { Graph } from "../graph/graph.js";
-import { spelled } from "../graph/lookup.js";
-import { derivedKey, foldName } from "../text/names.js";
+import { closestNamed } from "../graph/lookup.js";
+import { derivedKey } from "../text/names.js";
 import { readDecimal } from "../text/values.js";
 import { Refusal } from "./fields.js";
 import { parseRequest, type RuleRequest } from "./request.js";
@@ -89,14 +89,8 @@ function oneOf<Choice extends string>(
   return choice ?? refuse(column, `must be one of ${choices.join(", ")}, got ${JSON.stringify(cell)}`);
 }
 
-/** The key of the entity that a name means. The closest match wins: the very name, the name in any case, an alias. */
 function keyOfName(graph: Graph, kind: Kind, name: string, column: string): string {
-  const found = spelled(graph, kind, name);
-  const alike = found.filter((entity) => foldName(graph.name(entity)) === foldName(name));
-  const same = alike.filter((entity) => graph.name(entity) === name);
-  const keys = ([same, alike].find((matches) => matches.length > 0) ?? found).map((entity) =>
-    graph.key(entity),
-  );
+  const keys = closestNamed(graph, kind, name).map((entity) => graph.key(entity));
   const derived = derivedKey(kind, name);
   if (keys.length === 0 || keys.includes(derived)) return derived;
   return keys.length === 1

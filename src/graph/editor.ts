@@ -90,13 +90,16 @@ export class GraphEditor extends Graph {
   }
 
   /**
-   * Replaces an artist's primary genre. Links that editors added from other genres stay. With `ifUnset`, it gives way
-   * to a genre that the artist itself has, from the build or from an editor.
+   * Replaces an artist's primary genre. Links that editors added from other genres stay. `owner` is the member that it was
+   * meant for. With `ifUnset`, it gives way to a genre of the artist or of a duplicate that was merged before `owner`.
    */
-  setGenre(artist: number, genre: number | null, { ifUnset = false } = {}): void {
-    const isBuiltWithOne = !this.isProvisional(artist) && groupsInBuild(this, artist).length > 0;
-    if (ifUnset && (isBuiltWithOne || this.withOwnGenre.has(artist))) return;
-    if (!ifUnset) this.withOwnGenre.add(artist);
+  setGenre(artist: number, genre: number | null, { ifUnset = false, owner = artist } = {}): void {
+    const members = this.members(artist);
+    const hasGenre = (member: number): boolean =>
+      this.withOwnGenre.has(member) ||
+      (!this.isProvisional(member) && groupsInBuild(this, member).length > 0);
+    if (ifUnset && members.slice(0, Math.max(1, members.indexOf(owner))).some(hasGenre)) return;
+    if (!ifUnset || owner !== artist) this.withOwnGenre.add(owner);
     this.overlay.genres.set(artist, genre);
     for (const member of this.builtMembers(artist)) {
       for (const listedIn of groupsInBuild(this, member)) {

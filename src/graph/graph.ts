@@ -161,11 +161,18 @@ export class Graph extends Memo {
     const rows = this.asBuilt.once(tracksByArtist);
     const built = this.builtMembers(artist).flatMap((member) => Array.from(rowOf(rows, member)));
     const unchanged = built.filter((track) => !performers.has(track) && !mergedInto.has(track));
-    return [...new Set([...unchanged, ...this.addedTracksBy(artist)])];
+    return [...new Set([...unchanged, ...this.creditedByRules(artist)])];
   }
 
-  /** Those of its tracks that are provisional, or whose performers an editor has set. */
+  /** Those of its tracks that the build lacks, or credits to others only. */
   addedTracksBy(artist: number): number[] {
+    const isBuiltCredit = (track: number): boolean =>
+      !this.isProvisional(track) &&
+      this.builtPerformers(track).some((each) => this.survivor(each) === artist);
+    return this.creditedByRules(artist).filter((track) => !isBuiltCredit(track));
+  }
+
+  private creditedByRules(artist: number): number[] {
     const { credits, mergedInto } = this.overlay;
     const tracks = this.members(artist).flatMap((member) => [...(credits.get(member) ?? [])]);
     return [...new Set(tracks)].filter((track) => !mergedInto.has(track));

@@ -60,6 +60,14 @@ export function spelled(graph: Graph, kind: Kind, name: string): number[] {
   );
 }
 
+/** The entities that an editor means by a name: those of this very name, else of it in any case, else of this alias. */
+export function closestNamed(graph: Graph, kind: Kind, name: string): number[] {
+  const found = spelled(graph, kind, name);
+  const alike = found.filter((entity) => foldName(graph.name(entity)) === foldName(name));
+  const same = alike.filter((entity) => graph.name(entity) === name);
+  return [same, alike].find((matches) => matches.length > 0) ?? found;
+}
+
 /** The most played entity of this name. Failing that, of this alias, or of this name with other punctuation or article. */
 export function findByName(graph: Graph, kind: Kind, name: string): number | undefined {
   const found = spelled(graph, kind, name);

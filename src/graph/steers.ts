@@ -12,9 +12,12 @@ export function steersOf(graph: Graph, how: "pin" | "promotion", seeds: readonly
     .filter(({ entity }) => !seen.has(entity) && seen.add(entity));
 }
 
-/** The seeds that have pins of their own. */
-export function seedsWithPins(graph: Graph): number[] {
-  return [...graph.overlay.steers.pin.keys()].filter((seed) => seed !== null);
+/** The seeds that have pins of their own, and first those with one that asks for `place`. */
+export function seedsWithPins(graph: Graph, place: number): number[] {
+  const { pin } = graph.overlay.steers;
+  const seeds = [...pin.keys()].filter((seed) => seed !== null);
+  const asking = seeds.filter((seed) => pin.get(seed)!.some(({ value }) => value === place));
+  return [...new Set([...asking, ...seeds])];
 }
 
 /**

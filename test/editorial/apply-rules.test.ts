@@ -5,7 +5,7 @@ import { correctionsOf } from "../../src/editorial/apply-rules.js";
 import { Refusal } from "../../src/editorial/fields.js";
 import { type RuleInput } from "../../src/editorial/request.js";
 import { blockedOnlyIn, isBlocked } from "../../src/graph/blocks.js";
-import { genreNames } from "../../src/graph/groups.js";
+import { genreNames, groupOf } from "../../src/graph/groups.js";
 import { linksFrom } from "../../src/graph/links.js";
 import { steersOf } from "../../src/graph/steers.js";
 import { isInsideBall } from "../../src/math/ball.js";
@@ -147,6 +147,29 @@ describe("a merge", () => {
     expect(blocked).toEqual(["anne"]);
   });
 
+  it("leaves the duplicate's name with the survivor, in a build whose logs lack it", () => {
+    const editor = editing();
+    editor.add({ type: "merge", entity: anne, into: ann });
+    const { graph, at } = editor.on(joined);
+    expect(graph.spellings(at("Artist:ann"))).toEqual(["ann", "anne"]);
+  });
+
+  it("gives a survivor with no genre that of its first duplicate", () => {
+    const editor = editing();
+    editor.add({ type: "merge", entity: ann, into: anne });
+    editor.add({ type: "genre", entity: bob, genre: "ska" });
+    editor.add({ type: "merge", entity: bob, into: anne });
+    const { graph, at } = editor.on();
+    expect(graph.name(groupOf(graph, at("Artist:anne"))!)).toBe("pop");
+  });
+
+  it("can be retried with an old id, as can the split that reverses it", () => {
+    const editor = editing(smallBuild({ ...SKETCH, redirects: [["Artist:annie", "anne"]] }));
+    const merge = { type: "merge", entity: ref("Artist:annie"), into: ann } as const;
+    for (const action of [merge, { type: "split", entity: anne, alias: "anne" } as const])
+      expect(editor.add(action).rule).toBe(editor.add(action).rule);
+  });
+
   it("leaves one survivor when two servers merge a pair in opposite directions", () => {
     const [first, second] = [editing(), editing()];
     first.add({ type: "merge", entity: anne, into: ann });
@@ -171,6 +194,21 @@ describe("corrections", () => {
       [["ann", 1]],
     ]);
     expect(genreNames(graph, at("Artist:ann"))).toEqual(["Zydeco", "folk"]);
+  });
+
+  it("take the genre of this very name, where another differs from it in case", () => {
+    const editor = editing();
+    editor.add({ type: "rename", entity: ref("Genre:rock"), name: "Pop" });
+    const keyOf = (genre: string): unknown => editor.add({ type: "genre", entity: anne, genre }).rule.action;
+    expect(["Pop", "pop"].map(keyOf)).toMatchObject([{ genre: { key: "rock" } }, { genre: { key: "pop" } }]);
+  });
+
+  it("add a track only to the performers that the build does not credit", () => {
+    const editor = editing();
+    editor.add({ type: "performers", entity: one, artists: [ann, bob] });
+    const { graph, at, keys } = editor.on();
+    expect(keys(graph.addedTracksBy(at("Artist:ann")))).toEqual([]);
+    expect(keys(graph.addedTracksBy(at("Artist:bob")))).toEqual(["ann/one"]);
   });
 
   it("are undone at once even in a build that was made with them", () => {

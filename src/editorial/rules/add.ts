@@ -6,7 +6,7 @@ import type { Graph } from "../../graph/graph.js";
 import { addedLinks } from "../../graph/links.js";
 import { findByName } from "../../graph/lookup.js";
 import type { Tie } from "../../graph/provisional.js";
-import { tracksTitled } from "../../graph/songs.js";
+import { songOf, tracksTitled } from "../../graph/songs.js";
 import { derivedKey, plainIsrc } from "../../text/names.js";
 import { artists, LIMITS, name, ref, Refusal, text } from "../fields.js";
 import { wasMergedAway } from "../identity.js";
@@ -177,6 +177,16 @@ function creditsOf(rules: RuleSet, { key }: Target): Rule<Add | Performers>[] {
   );
 }
 
+function versionNote(graph: Graph, track: number): string | undefined {
+  const [lead] = graph.performers(track);
+  const isVersion = (other: number): boolean =>
+    other !== track && songOf(graph, other) === songOf(graph, track);
+  const version = lead === undefined ? undefined : graph.tracksBy(lead).find(isVersion);
+  return version === undefined
+    ? undefined
+    : `It is a version of ${graph.label(version)}, and by default a list has only the one that ranks higher.`;
+}
+
 export const add: RuleKind<Add, typeof request> = {
   meaning: "Adds a track or an artist that the logs do not have yet.",
   request,
@@ -234,6 +244,7 @@ export const add: RuleKind<Add, typeof request> = {
         : graph.isProvisional(entity)
           ? "It is provisional, and can be recommended at once. The first build whose logs have it takes it over."
           : "The catalogue lists it already, with no plays. It is now linked, and can be recommended at once.",
+      versionNote(graph, entity),
     ],
   }),
   checkUndo({ entity: artist }, { graph, rules }) {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Graph } from "../../graph/graph.js";
 import { builtGroups, primaryGroups } from "../../graph/groups.js";
-import { findByName } from "../../graph/lookup.js";
+import { closestNamed } from "../../graph/lookup.js";
 import { derivedKey } from "../../text/names.js";
 import { name, ref } from "../fields.js";
 import { builtCorrection, isDuplicate, wasMergedAway } from "../identity.js";
@@ -17,7 +17,7 @@ const request = z.object({ type: z.literal("genre"), entity: ref, genre: name })
 /** The genre that goes by this name, which need not exist yet. */
 export function genreNamed(graph: Graph, name: string): Target {
   const key = derivedKey("Genre", name);
-  const genre = findByName(graph, "Genre", name) ?? graph.find({ kind: "Genre", key });
+  const genre = closestNamed(graph, "Genre", name).at(0) ?? graph.find({ kind: "Genre", key });
   return genre === undefined ? { kind: "Genre", key, name, otherKeys: [] } : targetOf(graph, genre);
 }
 
@@ -48,7 +48,8 @@ export const genre: RuleKind<Genre, typeof request> = {
       const artist = resolve(graph, action.entity);
       if (artist === undefined) return;
       const genre = (action.genre && resolve(graph, action.genre)) ?? null;
-      graph.setGenre(artist, genre, { ifUnset: wasMergedAway(editing, action.entity) });
+      const ifUnset = wasMergedAway(editing, action.entity);
+      graph.setGenre(artist, genre, { ifUnset, owner: ifUnset ? graph.findExactly(action.entity) : artist });
     },
   },
   correction: ({ entity, genre }, { rules }) =>

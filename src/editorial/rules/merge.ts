@@ -28,9 +28,11 @@ export const merge: RuleKind<Merge, typeof request> = {
     mergeEntities(action, editing, rule) {
       const { graph, rules } = editing;
       const [entity, into] = [resolve(graph, action.entity), resolve(graph, action.into)];
-      if (entity === undefined || into === undefined || entity === into) return;
+      if (entity === undefined || into === undefined || !mergeStands(rules, rule)) return;
+      // The build has made the merge, but its logs may lack the duplicate's name.
+      if (entity === into) graph.addAliases(into, [action.entity.name]);
       // A build may have the duplicate inside a third entity, by a merge that has ended. That one must stay apart.
-      if (mergeStands(rules, rule) && !wasMergedAway(editing, action.entity)) graph.merge(entity, into);
+      else if (!wasMergedAway(editing, action.entity)) graph.merge(entity, into);
     },
   },
   correction({ entity, into }, { rules }, rule) {

@@ -1,8 +1,7 @@
 import { z } from "zod";
-import { isBlocked } from "../../graph/blocks.js";
 import { seedsWithPins, steersOf } from "../../graph/steers.js";
 import { DEFAULTS, LIMITS, ref } from "../fields.js";
-import { listsOf, movedPins, placeForecast, resolveSeed } from "../places.js";
+import { futileForecast, listsOf, movedPins, placeForecast, resolveSeed } from "../places.js";
 import type { Target } from "../rule.js";
 import { named, RECOMMENDED_KINDS, requireTarget, resolve } from "../targets.js";
 import type { Forecast, RuleKind, Trial } from "./kind.js";
@@ -19,10 +18,8 @@ function forecast(action: Pin, entity: number, trial: Trial): Forecast {
   const { graph } = trial.after;
   const seed = resolveSeed(graph, action.seed);
   if (seed === undefined) return { notes: [] };
-  const contests = (other: number): boolean =>
-    steersOf(graph, "pin", [other]).some(({ value }) => value >= action.position);
   const seeds =
-    seed === null ? [null, ...seedsWithPins(graph).filter(contests).slice(0, SEEDS_TRIED)] : [seed];
+    seed === null ? [null, ...seedsWithPins(graph, action.position).slice(0, SEEDS_TRIED)] : [seed];
   const own = placeForecast(trial, entity, seed);
   const { notes, moved } = movedPins(trial, entity, seeds);
   return { ...own, notes: [...own.notes, ...notes], moved };
@@ -52,17 +49,14 @@ export const pin: RuleKind<Pin, typeof request> = {
       steersOf(graph, "pin", each === null ? [] : [each]).find(
         (rival) => rival.value === action.position && graph.kind(rival.entity) === action.entity.kind,
       )?.entity === entity;
-    return seed === undefined || (seed === null ? [null, ...seedsWithPins(graph)] : [seed]).every(hasPlace);
+    return (
+      seed === undefined ||
+      (seed === null ? [null, ...seedsWithPins(graph, action.position)] : [seed]).every(hasPlace)
+    );
   },
   preview(action, entity, trial) {
-    const { graph } = trial.after;
-    if (isBlocked(graph, entity, resolveSeed(graph, action.seed) ?? undefined))
-      return {
-        notes: ["It is blocked, and a block beats a pin: it stays hidden until the block ends."],
-        isIdle: true,
-      };
-    const found = forecast(action, entity, trial);
-    return { ...found, isIdle: found.place === undefined };
+    const seed = resolveSeed(trial.after.graph, action.seed) ?? null;
+    return futileForecast(trial.after, "pin", entity, seed) ?? forecast(action, entity, trial);
   },
   previewUndo: forecast,
 };

@@ -1,10 +1,9 @@
 import { z } from "zod";
-import { isBlocked } from "../../graph/blocks.js";
 import type { Graph } from "../../graph/graph.js";
 import { linksFrom } from "../../graph/links.js";
 import { steerValues } from "../../graph/steers.js";
 import { DEFAULTS, LIMITS, ref } from "../fields.js";
-import { listsOf, placeForecast, resolveSeed } from "../places.js";
+import { futileForecast, isFallback, listsOf, placeForecast, resolveSeed } from "../places.js";
 import type { Target } from "../rule.js";
 import { named, RECOMMENDED_KINDS, requireTarget, resolve } from "../targets.js";
 import type { RuleKind } from "./kind.js";
@@ -51,22 +50,21 @@ export const promote: RuleKind<Promote, typeof request> = {
     const { graph } = trial.after;
     const seed = resolveSeed(graph, action.seed);
     if (seed === undefined) return { notes: [] };
-    if (isBlocked(graph, entity, seed ?? undefined))
-      return {
-        notes: ["It is blocked, and a block beats a promotion: it stays hidden until the block ends."],
-        isIdle: true,
-      };
+    const futile = futileForecast(trial.after, "promotion", entity, seed);
+    if (futile) return futile;
     const [former] = steerValues(trial.before.graph, "promotion", entity, seed);
     const listSeed = seed ?? exampleSeed(graph, entity);
-    const { item, ...forecast } =
-      listSeed === undefined ? { notes: [], item: undefined } : placeForecast(trial, entity, listSeed);
+    const forecast = listSeed === undefined ? { notes: [] } : placeForecast(trial, entity, listSeed);
+    const isUnscored = listSeed !== undefined && isFallback(trial, entity, listSeed);
     const isPinned = steerValues(graph, "pin", entity, seed)[0] !== undefined;
     const notes = [
       former !== undefined && former !== action.boost && `It replaces a promotion by a factor of ${former}.`,
       isPinned && "It is pinned, and a pin beats a promotion.",
-      item?.fallback && "It is only a fallback there, with no score to raise. Pin it, or add a link.",
+      isUnscored &&
+        !isPinned &&
+        "It is only a fallback there, with no score to raise. Pin it, or add a link.",
     ];
-    const isIdle = isPinned || (seed !== null && item?.boost === undefined);
+    const isIdle = isPinned || (seed !== null && isUnscored);
     return { ...forecast, notes: [...forecast.notes, ...notes], isIdle };
   },
 };
