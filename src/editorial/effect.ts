@@ -2,7 +2,7 @@ import { blockedOnlyIn } from "../graph/blocks.js";
 import { counted } from "../text/numbers.js";
 import type { Ruling } from "./rule-set.js";
 import { isStanding, type Rule } from "./rule.js";
-import type { Forecast, Trial } from "./rules/kind.js";
+import type { Delta, Forecast } from "./rules/kind.js";
 import { describeAction, ruleKind, type RuleAction } from "./rules/registry.js";
 import { resolve } from "./targets.js";
 
@@ -26,12 +26,12 @@ export function holds(ruling: Ruling, action: RuleAction): boolean | undefined {
 }
 
 function compare(
-  trial: Trial,
+  delta: Delta,
   summary: string,
   rules: readonly Rule[],
   { notes, isIdle = false, ...forecast }: Forecast,
 ): Effect {
-  const [before, after] = [trial.before.graph, trial.after.graph];
+  const [before, after] = [delta.before.graph, delta.after.graph];
   const blocked = blockedOnlyIn(after, before);
   const freed = blockedOnlyIn(before, after).map((entity) => after.counterpart(before, entity)!);
   const trackNote = (entities: number[], fate: string): string | false => {
@@ -58,47 +58,47 @@ function compare(
   };
 }
 
-function forecastOf(preview: "preview" | "previewUndo", trial: Trial, action: RuleAction): Forecast {
-  const entity = resolve(trial.after.graph, action.entity);
+function forecastOf(preview: "preview" | "previewUndo", delta: Delta, action: RuleAction): Forecast {
+  const entity = resolve(delta.after.graph, action.entity);
   return (
-    (entity === undefined ? undefined : ruleKind(action)[preview]?.(action, entity, trial)) ?? { notes: [] }
+    (entity === undefined ? undefined : ruleKind(action)[preview]?.(action, entity, delta)) ?? { notes: [] }
   );
 }
 
-export function effectOfCreating(trial: Trial, rule: Rule): Effect {
+export function effectOfCreating(delta: Delta, rule: Rule): Effect {
   const { action, startsAt, expiresAt } = rule;
-  const forecast = forecastOf("preview", trial, action);
-  return compare(trial, describeAction(action), [rule], {
+  const forecast = forecastOf("preview", delta, action);
+  return compare(delta, describeAction(action), [rule], {
     ...forecast,
     notes: [
       ...forecast.notes,
       startsAt && `It starts at ${startsAt}.`,
       expiresAt && `It expires at ${expiresAt}.`,
     ],
-    isIdle: forecast.isIdle || holds(trial.before, action),
+    isIdle: forecast.isIdle || holds(delta.before, action),
   });
 }
 
-export function effectOfRepeating(trial: Trial, rule: Rule): Effect {
+export function effectOfRepeating(delta: Delta, rule: Rule): Effect {
   const notes = ["This very rule is there already, so nothing is added."];
-  return { ...effectOfCreating(trial, rule), notes, changesNothing: true };
+  return { ...effectOfCreating(delta, rule), notes, changesNothing: true };
 }
 
-export function effectOfUndoing(trial: Trial, rule: Rule): Effect {
+export function effectOfUndoing(delta: Delta, rule: Rule): Effect {
   const { action } = rule;
   // Ending a correction changes the next build, even where this one stays as it is.
   const isKept =
-    !ruleKind(action).correction && trial.before.rules.isActive(rule) && holds(trial.after, action);
-  const isIdle = isKept || !isStanding(rule, trial.before.rules.now);
-  return compare(trial, `Undo: ${describeAction(action)}`, [rule], {
-    ...forecastOf("previewUndo", trial, action),
+    !ruleKind(action).correction && delta.before.rules.isActive(rule) && holds(delta.after, action);
+  const isIdle = isKept || !isStanding(rule, delta.before.rules.now);
+  return compare(delta, `Undo: ${describeAction(action)}`, [rule], {
+    ...forecastOf("previewUndo", delta, action),
     isIdle,
   });
 }
 
-export function effectOfImporting(trial: Trial, rules: readonly Rule[], skipped: number): Effect {
+export function effectOfImporting(delta: Delta, rules: readonly Rule[], skipped: number): Effect {
   const notes = [skipped > 0 && `Skipped ${counted(skipped, "row")} whose rule is there already.`];
-  return compare(trial, `Import ${counted(rules.length, "rule")}.`, rules, {
+  return compare(delta, `Import ${counted(rules.length, "rule")}.`, rules, {
     notes,
     isIdle: rules.length === 0,
   });

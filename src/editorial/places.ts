@@ -5,7 +5,7 @@ import { listOf, locate, MAX_LIST_LENGTH, type ListQuery } from "../playlist/lis
 import { defaultRules, itemFilter, REMOVAL_CAUSES } from "../playlist/rules.js";
 import { countText } from "../text/numbers.js";
 import { LIMITS } from "./fields.js";
-import type { Forecast, Trial } from "./rules/kind.js";
+import type { Delta, Forecast } from "./rules/kind.js";
 import type { Ruling } from "./rule-set.js";
 import type { Target } from "./rule.js";
 import { named, resolve, targetOf } from "./targets.js";
@@ -32,7 +32,7 @@ function plainQuery({ graph, rules }: Ruling, entity: number, seed: number | nul
 
 /** Makes the real list without the change and with it, and says where it has `entity`. */
 export function placeForecast(
-  { before, after, recommender }: Trial,
+  { before, after, recommender }: Delta,
   entity: number,
   seed: number | null,
 ): Forecast {
@@ -54,7 +54,7 @@ export function placeForecast(
 }
 
 /** Whether the ranking of `seed` has no score for `entity`. */
-export function isFallback({ after, recommender }: Trial, entity: number, seed: number): boolean {
+export function isFallback({ after, recommender }: Delta, entity: number, seed: number): boolean {
   const [item] = recommender.rank(after.graph, { ...plainQuery(after, entity, seed), only: [entity] });
   return item.fallback;
 }
@@ -77,7 +77,7 @@ export function futileForecast(
 
 /** The other pins that a change to the pin of `entity` moves, in the lists of each of `seeds`. */
 export function movedPins(
-  { before, after, recommender }: Trial,
+  { before, after, recommender }: Delta,
   entity: number,
   seeds: readonly (number | null)[],
 ): Required<Pick<Forecast, "notes" | "moved">> {
@@ -101,7 +101,7 @@ export function movedPins(
 /** The place of each pinned item that is on the list. */
 function pinnedPlaces(
   graph: Graph,
-  recommender: Trial["recommender"],
+  recommender: Delta["recommender"],
   query: ListQuery,
 ): Map<number, number> {
   const places = new Map<number, number>();

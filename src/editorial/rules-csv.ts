@@ -92,6 +92,12 @@ function oneOf<Choice extends string>(
 function keyOfName(graph: Graph, kind: Kind, name: string, column: string): string {
   const keys = closestNamed(graph, kind, name).map((entity) => graph.key(entity));
   const derived = derivedKey(kind, name);
+  if (keys.length === 0 && graph.find({ kind, key: derived }) === undefined)
+    throw new Refusal(
+      "NOT_FOUND",
+      [column],
+      `No ${kind.toLowerCase()} has the name ${JSON.stringify(name)}.`,
+    );
   if (keys.length === 0 || keys.includes(derived)) return derived;
   return keys.length === 1
     ? keys[0]

@@ -82,6 +82,17 @@ export function requirePair(
   throw new Refusal("INVALID_INPUT", ["entity"], "The parent and the child are the same entity.");
 }
 
+/** What a pin or promotion names. Without a seed, it is for every list. */
+export function requireItemAndSeed(
+  graph: Graph,
+  request: { entity: EntityRef; seed?: EntityRef },
+): { seed: Target | null; entity: Target } {
+  return {
+    seed: request.seed ? requireTarget(graph, request.seed, "seed") : null,
+    entity: requireTarget(graph, request.entity, "entity", RECOMMENDED_KINDS),
+  };
+}
+
 /** Adds the registry's keys for each target to its `otherKeys`, in one pass, since the registry can be huge. */
 export function recordOtherKeys(graph: Graph, targets: readonly Target[]): void {
   const byKey = new Map<string, Target[]>();

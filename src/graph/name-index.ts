@@ -13,7 +13,7 @@ const MIN_TYPO_LETTERS = 4;
 const BONUS = { allInName: 3, beginsName: 1, coversName: 2 };
 const MAX_BONUS = BONUS.allInName + BONUS.beginsName + BONUS.coversName;
 
-function holds(ranges: readonly WordRange[], word: number): boolean {
+function inRanges(ranges: readonly WordRange[], word: number): boolean {
   for (const { start, end } of ranges) if (word >= start && word < end) return true;
   return false;
 }
@@ -123,13 +123,13 @@ export class NameIndex {
     let inName = 0;
     for (const ranges of wanted) {
       let at = offsets[entry];
-      while (at < offsets[entry + 1] && !holds(ranges, items[at])) at++;
+      while (at < offsets[entry + 1] && !inRanges(ranges, items[at])) at++;
       if (at === offsets[entry + 1]) return undefined;
       if (at < nameEnd) inName++;
     }
     return (
       (inName === wanted.length ? BONUS.allInName : 0) +
-      (holds(wanted[0], items[offsets[entry]]) ? BONUS.beginsName : 0) +
+      (inRanges(wanted[0], items[offsets[entry]]) ? BONUS.beginsName : 0) +
       (inName >= this.nameLengths[entry] ? BONUS.coversName : 0)
     );
   }

@@ -122,3 +122,14 @@ it.each([
     ),
   ).toThrow(message);
 });
+
+it("says which name it does not know, and not a key that the file lacks", () => {
+  const row = { type: "block", kind: "Artist", name: "No Such Band", reason: "test" };
+  expect(
+    editing()
+      .book()
+      .import([{ line: 2, row }]),
+  ).toMatchObject({
+    refusals: [{ refusal: { problem: "NOT_FOUND", message: 'No artist has the name "No Such Band".' } }],
+  });
+});

@@ -10,7 +10,7 @@ import { named, requireTarget, resolve, targetOf } from "../targets.js";
 import type { RuleKind } from "./kind.js";
 
 /** `previous` is the catalogue's genre. It lets an undo take effect in a build that was made with the correction. */
-type Genre = { type: "genre"; entity: Target; genre: Target | null; previous: Target | null };
+type GenreSet = { type: "genre"; entity: Target; genre: Target | null; previous: Target | null };
 
 const request = z.object({ type: z.literal("genre"), entity: ref, genre: name });
 
@@ -21,14 +21,14 @@ export function genreNamed(graph: Graph, name: string): Target {
   return genre === undefined ? { kind: "Genre", key, name, otherKeys: [] } : targetOf(graph, genre);
 }
 
-export const genre: RuleKind<Genre, typeof request> = {
+export const genre: RuleKind<GenreSet, typeof request> = {
   meaning: "Corrects an artist's primary genre.",
   request,
   draft(asked, present) {
     const { graph } = present;
     const entity = requireTarget(graph, asked.entity, "entity", ["Artist"]);
     const [built] = builtGroups(graph, resolve(graph, entity)!);
-    const { previous } = builtCorrection<Genre>(present, "genre", entity) ?? {
+    const { previous } = builtCorrection<GenreSet>(present, "genre", entity) ?? {
       previous: built === undefined ? null : targetOf(graph, built),
     };
     return { ...asked, entity, genre: genreNamed(graph, asked.genre), previous };

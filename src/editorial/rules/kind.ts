@@ -20,7 +20,7 @@ export interface RowCells {
 }
 
 /** The rules and the graph without a change and with it, and the model that ranks a list by default. */
-export interface Trial {
+export interface Delta {
   before: Ruling;
   after: Ruling;
   recommender: Recommender;
@@ -68,6 +68,6 @@ export interface RuleKind<Action, Request extends z.ZodObject> {
 
   /** Whether all is as the rule asks. `entity` is the one that it is about, here and below. */
   holds(action: Action, entity: number, ruling: Ruling): boolean;
-  preview(action: Action, entity: number, trial: Trial): Forecast;
-  previewUndo?(action: Action, entity: number, trial: Trial): Forecast;
+  preview(action: Action, entity: number, delta: Delta): Forecast;
+  previewUndo?(action: Action, entity: number, delta: Delta): Forecast;
 }

@@ -8,12 +8,12 @@ import { named, RECOMMENDED_KINDS, requirePair, resolve } from "../targets.js";
 import type { RuleKind } from "./kind.js";
 
 /** `strength` is the share of the parent's links that the new one outranks. */
-type Link = { type: "link"; entity: Target; parent: Target; strength: number };
+type LinkAdd = { type: "link"; entity: Target; parent: Target; strength: number };
 
 const strength = z.number().min(0).max(1).default(DEFAULTS.strength);
 const request = z.object({ type: z.literal("link"), entity: ref, parent: ref, strength });
 
-export const link: RuleKind<Link, typeof request> = {
+export const link: RuleKind<LinkAdd, typeof request> = {
   meaning: "Adds a link.",
   request,
   draft(asked, { graph }) {
@@ -42,11 +42,11 @@ export const link: RuleKind<Link, typeof request> = {
     const added = addedLink(graph, parent, entity);
     return added?.origin === "link" && added.strength === action.strength;
   },
-  preview(action, entity, trial) {
-    const parent = resolve(trial.after.graph, action.parent);
+  preview(action, entity, delta) {
+    const parent = resolve(delta.after.graph, action.parent);
     if (parent === undefined || !RECOMMENDED_KINDS.includes(action.entity.kind)) return { notes: [] };
-    const forecast = placeForecast(trial, entity, parent);
-    const isBuilt = hasBuiltLink(trial.after.graph, parent, entity);
+    const forecast = placeForecast(delta, entity, parent);
+    const isBuilt = hasBuiltLink(delta.after.graph, parent, entity);
     const note = isBuilt && "They are linked already. The rule keeps them linked if a later build does not.";
     return { ...forecast, notes: [note, ...forecast.notes] };
   },

@@ -3,8 +3,8 @@ import { seedsWithPins, steersOf } from "../../graph/steers.js";
 import { DEFAULTS, LIMITS, ref } from "../fields.js";
 import { futileForecast, listsOf, movedPins, placeForecast, resolveSeed } from "../places.js";
 import type { Target } from "../rule.js";
-import { named, RECOMMENDED_KINDS, requireTarget, resolve } from "../targets.js";
-import type { Forecast, RuleKind, Trial } from "./kind.js";
+import { named, requireItemAndSeed, resolve } from "../targets.js";
+import type { Delta, Forecast, RuleKind } from "./kind.js";
 
 type Pin = { type: "pin"; entity: Target; seed: Target | null; position: number };
 
@@ -14,25 +14,21 @@ const SEEDS_TRIED = 20;
 const position = z.int().min(1).max(LIMITS.position).default(DEFAULTS.position);
 const request = z.object({ type: z.literal("pin"), entity: ref, seed: ref.optional(), position });
 
-function forecast(action: Pin, entity: number, trial: Trial): Forecast {
-  const { graph } = trial.after;
+function forecast(action: Pin, entity: number, delta: Delta): Forecast {
+  const { graph } = delta.after;
   const seed = resolveSeed(graph, action.seed);
   if (seed === undefined) return { notes: [] };
   const seeds =
     seed === null ? [null, ...seedsWithPins(graph, action.position).slice(0, SEEDS_TRIED)] : [seed];
-  const own = placeForecast(trial, entity, seed);
-  const { notes, moved } = movedPins(trial, entity, seeds);
+  const own = placeForecast(delta, entity, seed);
+  const { notes, moved } = movedPins(delta, entity, seeds);
   return { ...own, notes: [...own.notes, ...notes], moved };
 }
 
 export const pin: RuleKind<Pin, typeof request> = {
   meaning: "Gives an entity a fixed place in lists.",
   request,
-  draft: (asked, { graph }) => ({
-    ...asked,
-    seed: asked.seed ? requireTarget(graph, asked.seed, "seed") : null,
-    entity: requireTarget(graph, asked.entity, "entity", RECOMMENDED_KINDS),
-  }),
+  draft: (asked, { graph }) => ({ ...asked, ...requireItemAndSeed(graph, asked) }),
   others: ({ seed }) => [seed],
   describe: ({ entity, seed, position }) => `Pin ${named(entity)} at place ${position} of ${listsOf(seed)}.`,
   toRow: ({ seed, position }) => ({ other: seed, value: position }),
@@ -54,9 +50,9 @@ export const pin: RuleKind<Pin, typeof request> = {
       (seed === null ? [null, ...seedsWithPins(graph, action.position)] : [seed]).every(hasPlace)
     );
   },
-  preview(action, entity, trial) {
-    const seed = resolveSeed(trial.after.graph, action.seed) ?? null;
-    return futileForecast(trial.after, "pin", entity, seed) ?? forecast(action, entity, trial);
+  preview(action, entity, delta) {
+    const seed = resolveSeed(delta.after.graph, action.seed) ?? null;
+    return futileForecast(delta.after, "pin", entity, seed) ?? forecast(action, entity, delta);
   },
   previewUndo: forecast,
 };

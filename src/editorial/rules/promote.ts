@@ -5,7 +5,7 @@ import { steerValues } from "../../graph/steers.js";
 import { DEFAULTS, LIMITS, ref } from "../fields.js";
 import { futileForecast, isFallback, listsOf, placeForecast, resolveSeed } from "../places.js";
 import type { Target } from "../rule.js";
-import { named, RECOMMENDED_KINDS, requireTarget, resolve } from "../targets.js";
+import { named, requireItemAndSeed, resolve } from "../targets.js";
 import type { RuleKind } from "./kind.js";
 
 type Promote = { type: "promote"; entity: Target; seed: Target | null; boost: number };
@@ -23,11 +23,7 @@ function exampleSeed(graph: Graph, entity: number): number | undefined {
 export const promote: RuleKind<Promote, typeof request> = {
   meaning: "Multiplies an entity's score in lists.",
   request,
-  draft: (asked, { graph }) => ({
-    ...asked,
-    seed: asked.seed ? requireTarget(graph, asked.seed, "seed") : null,
-    entity: requireTarget(graph, asked.entity, "entity", RECOMMENDED_KINDS),
-  }),
+  draft: (asked, { graph }) => ({ ...asked, ...requireItemAndSeed(graph, asked) }),
   others: ({ seed }) => [seed],
   describe: ({ entity, seed, boost }) =>
     `Promote ${named(entity)} by a factor of ${boost} in ${listsOf(seed)}.`,
@@ -46,16 +42,16 @@ export const promote: RuleKind<Promote, typeof request> = {
       steerValues(graph, "promotion", entity, seed).every((value) => value === action.boost)
     );
   },
-  preview(action, entity, trial) {
-    const { graph } = trial.after;
+  preview(action, entity, delta) {
+    const { graph } = delta.after;
     const seed = resolveSeed(graph, action.seed);
     if (seed === undefined) return { notes: [] };
-    const futile = futileForecast(trial.after, "promotion", entity, seed);
+    const futile = futileForecast(delta.after, "promotion", entity, seed);
     if (futile) return futile;
-    const [former] = steerValues(trial.before.graph, "promotion", entity, seed);
+    const [former] = steerValues(delta.before.graph, "promotion", entity, seed);
     const listSeed = seed ?? exampleSeed(graph, entity);
-    const forecast = listSeed === undefined ? { notes: [] } : placeForecast(trial, entity, listSeed);
-    const isUnscored = listSeed !== undefined && isFallback(trial, entity, listSeed);
+    const forecast = listSeed === undefined ? { notes: [] } : placeForecast(delta, entity, listSeed);
+    const isUnscored = listSeed !== undefined && isFallback(delta, entity, listSeed);
     const isPinned = steerValues(graph, "pin", entity, seed)[0] !== undefined;
     const notes = [
       former !== undefined && former !== action.boost && `It replaces a promotion by a factor of ${former}.`,
