@@ -1,3 +1,4 @@
+import type { EntityRef } from "../core/kinds.js";
 import type { Graph } from "../graph/graph.js";
 import { spelled } from "../graph/lookup.js";
 import type { RuleSet, Ruling } from "./rule-set.js";
@@ -26,9 +27,17 @@ export function mergeStands(rules: RuleSet, merge: Rule<Merge>): boolean {
   return rules.isActive(merge) && !rules.of<Split>("split", merge.action.entity).some(reversesIt);
 }
 
-/** Whether the next build will merge the target into another entity. */
-export function isDuplicate(rules: RuleSet, target: Target): boolean {
-  return rules.of<Merge>("merge", target).some((merge) => mergeStands(rules, merge));
+/** The merge by which the next build will make the target part of another entity, if any. */
+export function standingMerge(rules: RuleSet, target: Target): Merge | undefined {
+  return rules.of<Merge>("merge", target).find((merge) => mergeStands(rules, merge))?.action;
+}
+
+/** Whether an editor has ever merged one entity into another, directly or by way of others. */
+export function wasMergedInto(rules: RuleSet, { kind, key }: EntityRef, into: EntityRef): boolean {
+  const keys = new Set([key]);
+  for (const each of keys)
+    for (const { action } of rules.of<Merge>("merge", { kind, key: each })) keys.add(action.into.key);
+  return key !== into.key && keys.has(into.key);
 }
 
 /** Whether the target now leads to the survivor of an editor's merge, whose own facts its corrections must not change. */

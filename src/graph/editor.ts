@@ -98,16 +98,21 @@ export class GraphEditor extends Graph {
     const hasGenre = (member: number): boolean =>
       this.withOwnGenre.has(member) ||
       (!this.isProvisional(member) && groupsInBuild(this, member).length > 0);
-    if (ifUnset && members.slice(0, Math.max(1, members.indexOf(owner))).some(hasGenre)) return;
-    if (!ifUnset || owner !== artist) this.withOwnGenre.add(owner);
-    this.overlay.genres.set(artist, genre);
-    for (const member of this.builtMembers(artist)) {
+    const givesWay = ifUnset && members.slice(0, Math.max(1, members.indexOf(owner))).some(hasGenre);
+    // A duplicate leaves the genre that it was corrected out of, even where its survivor keeps another.
+    const moving = this.builtMembers(artist).filter(
+      (member) => !givesWay || (member === owner && owner !== artist),
+    );
+    for (const member of moving) {
       for (const listedIn of groupsInBuild(this, member)) {
         const former = cached(this.overlay.formerMembers, listedIn, () => new Set());
         if (this.survivor(listedIn) === genre) former.delete(member);
         else former.add(member);
       }
     }
+    if (givesWay) return;
+    if (!ifUnset || owner !== artist) this.withOwnGenre.add(owner);
+    this.overlay.genres.set(artist, genre);
     this.unlink(artist, ({ origin }) => origin === "genre");
     if (genre !== null) this.link({ parent: genre, child: artist, strength: 1, origin: "genre" });
   }

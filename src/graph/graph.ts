@@ -56,9 +56,8 @@ export class Graph extends Memo {
   find(ref: EntityRef): number | undefined {
     const { entities, registry } = this.data;
     const entity =
-      findEntity(entities, ref) ??
-      findEntity(entities, { kind: ref.kind, key: registry.get(refText(ref)) ?? ref.key }) ??
-      this.overlay.addedKeys.get(refText(ref));
+      this.findExactly(ref) ??
+      findEntity(entities, { kind: ref.kind, key: registry.get(refText(ref)) ?? ref.key });
     return entity === undefined ? undefined : this.survivor(entity);
   }
 

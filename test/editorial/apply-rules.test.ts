@@ -163,6 +163,16 @@ describe("a merge", () => {
     expect(graph.name(groupOf(graph, at("Artist:anne"))!)).toBe("pop");
   });
 
+  it("does not bring back the genre that the duplicate was corrected out of", () => {
+    const editor = editing();
+    editor.add({ type: "genre", entity: bob, genre: "ska" });
+    editor.add({ type: "merge", entity: bob, into: ann });
+    expect([editor.on().children("Genre:rock"), editor.on().children("Genre:pop")]).toEqual([
+      [],
+      [["ann", 1]],
+    ]);
+  });
+
   it("can be retried with an old id, as can the split that reverses it", () => {
     const editor = editing(smallBuild({ ...SKETCH, redirects: [["Artist:annie", "anne"]] }));
     const merge = { type: "merge", entity: ref("Artist:annie"), into: ann } as const;

@@ -194,6 +194,19 @@ describe("a key once issued", () => {
     ]);
   });
 
+  it.each([
+    ["The Artist,pop", "skiffle"],
+    ["The Artist,pop\nPrince,funk", "funk"],
+  ])("takes a duplicate's corrected genre only for a survivor with none: %j", async (rows, genre) => {
+    const corrections: Correction[] = [
+      { type: "genre", artistKey: "artist", genreKey: "skiffle", genreName: "skiffle" },
+      { type: "merge", entity: artist("artist"), into: artist("prince") },
+    ];
+    expect(
+      namesOf(await ingestFiles({ spins, artists: `artist,genre\n${rows}` }, { corrections }), "Genre"),
+    ).toEqual([genre]);
+  });
+
   it("follows an editor's split, and its undoing", async () => {
     const corrections: Correction[] = [{ type: "split", entity: artist("prince"), alias: "PRINCE" }];
     const split = await ingestFiles(

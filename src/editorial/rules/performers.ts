@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { GraphEditor } from "../../graph/editor.js";
 import type { Tie } from "../../graph/provisional.js";
 import { artists, ref } from "../fields.js";
-import { builtCorrection, isDuplicate, wasMergedAway } from "../identity.js";
+import { builtCorrection, standingMerge, wasMergedAway } from "../identity.js";
 import type { Ruling } from "../rule-set.js";
 import { ruleStatus, type Target } from "../rule.js";
 import {
@@ -67,7 +67,7 @@ export const performers: RuleKind<Performers, typeof request> = {
     },
   },
   correction: ({ entity, artists }, { rules }) =>
-    isDuplicate(rules, entity)
+    standingMerge(rules, entity)
       ? undefined
       : { type: "performers", trackKey: entity.key, artistKeys: artists.map(({ key }) => key) },
   reverse: (action) => ({ ...action, artists: action.previous }),

@@ -4,7 +4,7 @@ import { spelled } from "../../graph/lookup.js";
 import { tracksTitled } from "../../graph/songs.js";
 import { identityOf } from "../../text/names.js";
 import { name, ref } from "../fields.js";
-import { isDuplicate, mergeStands, wasMergedAway } from "../identity.js";
+import { mergeStands, standingMerge, wasMergedAway } from "../identity.js";
 import type { RuleSet } from "../rule-set.js";
 import type { Target } from "../rule.js";
 import { named, refOf, requireTarget, resolve } from "../targets.js";
@@ -57,7 +57,7 @@ export const rename: RuleKind<Rename, typeof request> = {
     const { entity: target, name } = action;
     const entity = resolve(graph, target);
     // A duplicate's new name belongs to its survivor, but only for as long as the merge stands.
-    const isAdrift = isDuplicate(rules, target) ? entity === undefined : wasMergedAway(present, target);
+    const isAdrift = standingMerge(rules, target) ? entity === undefined : wasMergedAway(present, target);
     if (isAdrift || isTaken(graph, action) || rules.once(partedNames).has(identityOf(name))) return undefined;
     if (entity === undefined) return { type: "rename", entity: refOf(target), name, isUnique: false };
     const [leadKey] = graph.performers(entity).map((artist) => graph.key(artist));

@@ -56,11 +56,14 @@ function assignGenres(
 ): Membership[] {
   // A survivor's own rows come first, so that its details win over those of its duplicates.
   const isDuplicate = ({ artists }: Mention): number => Number(artists?.[0].draft.mergedInto !== undefined);
+  /** The key of the artist, or of its duplicate, that the primary genre comes from. */
+  const genreSource = new Map<Draft, string>();
   for (const { artists, details } of mentions
     .filter(isCatalogued)
     .sort((a, b) => isDuplicate(a) - isDuplicate(b))) {
     const artist = artists?.[0].draft.survivor;
     const genres = new Set([...(artist?.details?.genres ?? []), ...(details?.genres ?? [])]);
+    if (artist && details?.genres?.length) cached(genreSource, artist, () => artists[0].draft.key);
     artist?.addDetails(details);
     if (artist?.details && genres.size > 0) artist.details.genres = [...genres];
   }
@@ -77,10 +80,18 @@ function assignGenres(
       primary.set(artist, draftsByKind.Genre.spell(draftsByKind.Genre.named(name), name, name, 1).draft);
   }
   const corrected = new Set<Draft>();
+  const duplicates = new Set(
+    corrections.flatMap((each) =>
+      each.type === "merge" && each.entity.kind === "Artist" ? each.entity.key : [],
+    ),
+  );
   for (const correction of corrections) {
     const artist = correction.type === "genre" && draftsByKind.Artist.find(correction.artistKey);
     if (!artist) continue;
-    const { genreKey, genreName } = correction;
+    const { artistKey, genreKey, genreName } = correction;
+    // A duplicate's correction counts only where its survivor has no genre but the duplicate's.
+    if (duplicates.has(artistKey) && primary.has(artist) && genreSource.get(artist) !== artistKey) continue;
+    genreSource.set(artist, artistKey);
     const genre =
       draftsByKind.Genre.find(genreKey) ?? draftsByKind.Genre.derive(genreKey, genreName, genreKey);
     primary.set(artist, genre);

@@ -211,6 +211,17 @@ describe("a merge", () => {
   );
 });
 
+it("keeps an added survivor through a build that has her, and a rollback", async () => {
+  const piston = await artist("Piston");
+  const { entity } = await edit(server, "artistAdd", { input: { name: "Zed", similarArtists: [anvil] } });
+  await edit(server, "trackAdd", { input: { name: "Meadow Song 1", artists: [entity.id] } });
+  await edit(server, "entityMerge", { id: piston.id, into: entity.id });
+  await build({ rewrite: (row) => row.replace(",Meadow,", ",Zed,") });
+  expect(await artist("Piston")).toMatchObject({ id: entity.id, name: "Zed" });
+  await rollBack(firstBuild);
+  expect(await artist("Piston")).toMatchObject({ id: entity.id, name: "Zed" });
+});
+
 it("refuses to undo an added artist until her single is undone", async () => {
   const added = await edit(server, "artistAdd", { input: { name: "Newcomer", similarArtists: [anvil] } });
   const single = await edit(server, "trackAdd", { input: { name: "Debut", artists: [added.entity.id] } });
