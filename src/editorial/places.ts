@@ -3,12 +3,14 @@ import type { Graph } from "../graph/graph.js";
 import { steersOf } from "../graph/steers.js";
 import { listOf, locate, MAX_LIST_LENGTH, type ListQuery } from "../playlist/list.js";
 import { defaultRules, itemFilter, REMOVAL_CAUSES } from "../playlist/rules.js";
-import { countText } from "../text/numbers.js";
+import { counted, countText } from "../text/numbers.js";
 import { LIMITS } from "./fields.js";
 import type { Delta, Forecast } from "./rules/kind.js";
 import type { Ruling } from "./rule-set.js";
 import type { Target } from "./rule.js";
 import { named, resolve, targetOf } from "./targets.js";
+
+const MOVES_NAMED = 20;
 
 /** The lists that a pin or promotion applies to, in words. */
 export function listsOf(seed: Target | null): string {
@@ -95,7 +97,12 @@ export function movedPins(
     }
   }
   const found = [...moves.values()];
-  return { notes: found.map(({ note }) => note), moved: [...new Set(found.map(({ pinned }) => pinned))] };
+  const more = found.length - MOVES_NAMED;
+  const notes = [
+    ...found.slice(0, MOVES_NAMED).map(({ note }) => note),
+    more > 0 && `It causes ${counted(more, "more move")}.`,
+  ];
+  return { notes, moved: [...new Set(found.map(({ pinned }) => pinned))] };
 }
 
 /** The place of each pinned item that is on the list. */

@@ -38,6 +38,18 @@ it("finds the pin that a pin for every list moves, among many seeds with pins", 
   expect(editor.on().keys(effect.moved)).toEqual(["bob/solo"]);
 });
 
+it("names the first twenty pins that a pin moves, and counts the rest", () => {
+  const tracks = Array.from({ length: 23 }, (_, at): RefText => `Track:bob/${at}`);
+  const entities = {
+    ...SKETCH.entities,
+    ...Object.fromEntries(tracks.map((track) => [track, ["Artist:bob"]])),
+  };
+  const editor = editing(smallBuild({ entities }));
+  for (const track of tracks) editor.add({ type: "pin", entity: ref(track) });
+  const { notes } = editor.add({ type: "pin", entity: one }).effect;
+  expect(notes.slice(21)).toEqual(["It causes 3 more moves."]);
+});
+
 it("says that a new version of a song competes with the one that is there", () => {
   const { effect } = editing().add({ type: "add", kind: "Track", name: "One (Live)", artists: [ann] });
   expect(effect.notes).toContainEqual(expect.stringContaining("a version of “one”"));
