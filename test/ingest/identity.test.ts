@@ -194,6 +194,16 @@ describe("a key once issued", () => {
     ]);
   });
 
+  it("gives a survivor with no genre that of the duplicate that was merged first", async () => {
+    const corrections = ["low", "artist"].map((key): Correction => ({
+      type: "merge",
+      entity: artist(key),
+      into: artist("prince"),
+    }));
+    const artists = "artist,genre\nThe Artist,pop\nLow,slowcore";
+    expect(namesOf(await ingestFiles({ spins, artists }, { corrections }), "Genre")).toEqual(["slowcore"]);
+  });
+
   it.each([
     ["The Artist,pop", "skiffle"],
     ["The Artist,pop\nPrince,funk", "funk"],

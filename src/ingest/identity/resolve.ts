@@ -54,13 +54,14 @@ function assignGenres(
   mentions: Mention[],
   corrections: readonly Correction[],
 ): Membership[] {
-  // A survivor's own rows come first, so that its details win over those of its duplicates.
-  const isDuplicate = ({ artists }: Mention): number => Number(artists?.[0].draft.mergedInto !== undefined);
+  // A survivor's own rows come first, and then its duplicates' in the order of their merges. The first details win.
+  const mergeOrder = ({ artists }: Mention): number =>
+    artists?.[0].draft.survivor.formerKeys?.indexOf(artists[0].draft.key) ?? -1;
   /** The key of the artist, or of its duplicate, that the primary genre comes from. */
   const genreSource = new Map<Draft, string>();
   for (const { artists, details } of mentions
     .filter(isCatalogued)
-    .sort((a, b) => isDuplicate(a) - isDuplicate(b))) {
+    .sort((a, b) => mergeOrder(a) - mergeOrder(b))) {
     const artist = artists?.[0].draft.survivor;
     const genres = new Set([...(artist?.details?.genres ?? []), ...(details?.genres ?? [])]);
     if (artist && details?.genres?.length) cached(genreSource, artist, () => artists[0].draft.key);
