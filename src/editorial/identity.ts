@@ -32,22 +32,37 @@ export function standingMerge(rules: RuleSet, target: Target): Merge | undefined
   return rules.of<Merge>("merge", target).find((merge) => mergeStands(rules, merge))?.action;
 }
 
-/** Whether an editor has ever merged one entity into another, directly or by way of others. */
-export function wasMergedInto(rules: RuleSet, { kind, key }: EntityRef, into: EntityRef): boolean {
-  const keys = new Set([key]);
-  for (const each of keys)
-    for (const { action } of rules.of<Merge>("merge", { kind, key: each })) keys.add(action.into.key);
-  return key !== into.key && keys.has(into.key);
+/** What an entity was merged into, directly or by way of others, by the merges that count. */
+export function survivorsOf(
+  rules: RuleSet,
+  ref: EntityRef,
+  counts: (merge: Rule<Merge>) => boolean,
+): Target[] {
+  const merges = new Set(rules.of<Merge>("merge", ref).filter(counts));
+  for (const { action } of merges)
+    for (const next of rules.of<Merge>("merge", action.into).filter(counts)) merges.add(next);
+  return [...merges].map(({ action }) => action.into);
 }
 
-/** Whether the target now leads to the survivor of an editor's merge, whose own facts its corrections must not change. */
-export function wasMergedAway({ graph, rules }: Ruling, target: Target): boolean {
+/** Whether the target is a part that was split off, and this build has it back inside the whole. */
+export function wasRejoined({ graph, rules }: Ruling, target: Target): boolean {
   const entity = resolve(graph, target);
+  const madeIt = ({ action: { entity: whole, alias } }: Rule<Split>): boolean =>
+    [target.name, ...(target.aliases ?? [])].includes(alias) &&
+    ![whole.key, ...whole.otherKeys].includes(target.key) &&
+    !target.otherKeys.includes(whole.key) &&
+    resolve(graph, whole) === entity;
+  return entity !== undefined && graph.key(entity) !== target.key && rules.of<Split>("split").some(madeIt);
+}
+
+/** Whether editors have made the target part of another entity, whose own facts its corrections must not change. */
+export function wasMergedAway(ruling: Ruling, target: Target): boolean {
+  const { graph, rules } = ruling;
+  const entity = resolve(graph, target);
+  if (entity === undefined || graph.key(entity) === target.key) return false;
   const tookIt = (merge: Rule<Merge>): boolean =>
     (mergeStands(rules, merge) || rules.isInBuild(merge)) && resolve(graph, merge.action.into) === entity;
-  return (
-    entity !== undefined && graph.key(entity) !== target.key && rules.of<Merge>("merge", target).some(tookIt)
-  );
+  return rules.of<Merge>("merge", target).some(tookIt) || wasRejoined(ruling, target);
 }
 
 /** The oldest correction to a fact of the target that went into this build. It alone knows what the catalogue said. */
@@ -79,6 +94,9 @@ function splitPart(graph: Graph, whole: number, alias: string): number | undefin
 export function holders({ graph, rules }: Ruling, target: Target): number[] {
   const found = resolveParts(graph, target);
   const isMissing = found.length === 0;
+  // A build that lacks the target may have what it was merged into.
+  for (const survivor of isMissing ? survivorsOf(rules, target, (merge) => mergeStands(rules, merge)) : [])
+    found.push(...resolveParts(graph, survivor));
   // Undone splits count too, since a build may have been made with one.
   for (const { action } of rules.of<Split>("split")) {
     const { alias, entity } = action;

@@ -112,6 +112,7 @@ export class GraphEditor extends Graph {
     }
     if (givesWay) return;
     if (!ifUnset || owner !== artist) this.withOwnGenre.add(owner);
+    if (this.overlay.genres.get(artist) === genre) return;
     this.overlay.genres.set(artist, genre);
     this.unlink(artist, ({ origin }) => origin === "genre");
     if (genre !== null) this.link({ parent: genre, child: artist, strength: 1, origin: "genre" });

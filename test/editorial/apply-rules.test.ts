@@ -6,7 +6,7 @@ import { Refusal } from "../../src/editorial/fields.js";
 import { type RuleInput } from "../../src/editorial/request.js";
 import { blockedOnlyIn, isBlocked } from "../../src/graph/blocks.js";
 import { genreNames, groupOf } from "../../src/graph/groups.js";
-import { linksFrom } from "../../src/graph/links.js";
+import { addedLinks, linksFrom } from "../../src/graph/links.js";
 import { steersOf } from "../../src/graph/steers.js";
 import { isInsideBall } from "../../src/math/ball.js";
 import { DAY, editing, NOW, ref, SKETCH, smallBuild } from "./small-build.js";
@@ -87,6 +87,13 @@ describe("blocks", () => {
     expect(editor.on().blocked).toEqual(["anne", "anne/two"]);
   });
 
+  it("pass to the survivor in a build that lacks the duplicate", () => {
+    const editor = editing();
+    editor.add({ type: "block", entity: bob });
+    editor.add({ type: "merge", entity: bob, into: ann });
+    expect(editor.on(joined).blocked).toContain("ann");
+  });
+
   it("of a pair hold from that seed only", () => {
     const editor = editing();
     editor.add({ type: "block-pair", parent: fm, entity: ann });
@@ -149,9 +156,13 @@ describe("a merge", () => {
 
   it("leaves the duplicate's name with the survivor, in a build whose logs lack it", () => {
     const editor = editing();
-    editor.add({ type: "merge", entity: anne, into: ann });
-    const { graph, at } = editor.on(joined);
-    expect(graph.spellings(at("Artist:ann"))).toEqual(["ann", "anne"]);
+    const renaming = editor.add({ type: "rename", entity: anne, name: "Zed" }).rule;
+    const { rule } = editor.add({ type: "merge", entity: anne, into: ann });
+    renaming.undoneAt = iso(NOW);
+    const spellings = (): string[] => editor.on(joined, NOW + 3 * DAY).graph.spellings(0);
+    expect(spellings()).toEqual(["ann", "anne"]);
+    rule.undoneAt = iso(NOW + 2 * DAY);
+    expect(spellings()).toEqual(["ann", "anne"]);
   });
 
   it("gives a survivor with no genre that of its first duplicate", () => {
@@ -219,6 +230,34 @@ describe("corrections", () => {
     const { graph, at, keys } = editor.on();
     expect(keys(graph.addedTracksBy(at("Artist:ann")))).toEqual([]);
     expect(keys(graph.addedTracksBy(at("Artist:bob")))).toEqual(["ann/one"]);
+  });
+
+  it("to a part that was split off do not pass to the whole when the split is undone", () => {
+    const editor = editing();
+    const { rule } = editor.add({ type: "split", entity: ann, alias: "Ann!" });
+    const parted = editing(smallBuild({ entities: { "Artist:ann": [], "Artist:Ann!": [] } }), editor.rules);
+    parted.add({ type: "rename", entity: ref("Artist:Ann!"), name: "Zed" });
+    parted.add({ type: "genre", entity: ref("Artist:Ann!"), genre: "rock" });
+    rule.undoneAt = iso(NOW);
+    const whole = editor.on(smallBuild({ ...SKETCH, redirects: [["Artist:Ann!", "ann"]] }));
+    const { graph, at } = whole;
+    expect([graph.name(at("Artist:ann")), genreNames(graph, at("Artist:ann"))[0]]).toEqual(["ann", "pop"]);
+    expect(correctionsOf(whole)).toEqual([]);
+  });
+
+  it("that repeat an added artist's genre leave her links as they are", () => {
+    const editor = editing();
+    editor.add({
+      type: "add",
+      kind: "Artist",
+      name: "Cy",
+      genre: "pop",
+      firstPlays: [{ station: fm, plays: 6 }],
+    });
+    const links = (): unknown => addedLinks(editor.on().graph, editor.on().at("Artist:cy"), "parents");
+    const before = links();
+    editor.add({ type: "genre", entity: ref("Artist:cy"), genre: "pop" });
+    expect(links()).toEqual(before);
   });
 
   it("are undone at once even in a build that was made with them", () => {

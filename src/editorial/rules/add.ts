@@ -9,7 +9,7 @@ import type { Tie } from "../../graph/provisional.js";
 import { songOf, tracksTitled } from "../../graph/songs.js";
 import { derivedKey, plainIsrc } from "../../text/names.js";
 import { artists, LIMITS, name, ref, Refusal, text } from "../fields.js";
-import { wasMergedAway, wasMergedInto } from "../identity.js";
+import { survivorsOf, wasMergedAway } from "../identity.js";
 import type { RuleSet, Ruling } from "../rule-set.js";
 import { isStanding, type Rule, type Target } from "../rule.js";
 import {
@@ -131,7 +131,10 @@ function addEntity(action: Add, editing: Ruling<GraphEditor>): void {
   let entity =
     graph.find(target) ?? (matchByName ? findNamesake(graph.asBuilt, target, artists[0]) : undefined);
   // After a rollback, its key leads back to the duplicate that a later build merged into it.
-  if (entity === undefined || wasMergedInto(editing.rules, graph.ref(entity), target)) {
+  const isDuplicate = (found: number): boolean =>
+    graph.key(found) !== target.key &&
+    survivorsOf(editing.rules, graph.ref(found), () => true).some(({ key }) => key === target.key);
+  if (entity === undefined || isDuplicate(entity)) {
     const stations = stationsOf(graph, action);
     if (isTrack) addMissingArtists(editing, artists, stations);
     const known = resolveEach(graph, artists);

@@ -4,7 +4,7 @@ import { builtGroups, primaryGroups } from "../../graph/groups.js";
 import { closestNamed } from "../../graph/lookup.js";
 import { derivedKey } from "../../text/names.js";
 import { name, ref } from "../fields.js";
-import { builtCorrection, standingMerge, wasMergedAway } from "../identity.js";
+import { builtCorrection, standingMerge, wasMergedAway, wasRejoined } from "../identity.js";
 import type { Target } from "../rule.js";
 import { named, requireTarget, resolve, targetOf } from "../targets.js";
 import type { RuleKind } from "./kind.js";
@@ -52,10 +52,11 @@ export const genre: RuleKind<GenreSet, typeof request> = {
       graph.setGenre(artist, genre, { ifUnset, owner: ifUnset ? graph.findExactly(action.entity) : artist });
     },
   },
-  correction({ entity, genre }, { rules }) {
+  correction({ entity, genre }, present) {
+    if (!genre || wasRejoined(present, entity)) return undefined;
     // Ingest knows a duplicate by the key in its merge.
-    const { key } = standingMerge(rules, entity)?.entity ?? entity;
-    return genre ? { type: "genre", artistKey: key, genreKey: genre.key, genreName: genre.name } : undefined;
+    const { key } = standingMerge(present.rules, entity)?.entity ?? entity;
+    return { type: "genre", artistKey: key, genreKey: genre.key, genreName: genre.name };
   },
   reverse: (action) => ({ ...action, genre: action.previous }),
   holds(action, artist, { graph }) {

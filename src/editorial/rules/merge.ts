@@ -4,6 +4,7 @@ import { mergeStands, wasMergedAway } from "../identity.js";
 import type { Target } from "../rule.js";
 import { named, refOf, requireTarget, resolve } from "../targets.js";
 import type { RuleKind } from "./kind.js";
+import type { Rename } from "./rename.js";
 
 export type Merge = { type: "merge"; entity: Target; into: Target };
 
@@ -28,11 +29,15 @@ export const merge: RuleKind<Merge, typeof request> = {
     mergeEntities(action, editing, rule) {
       const { graph, rules } = editing;
       const [entity, into] = [resolve(graph, action.entity), resolve(graph, action.into)];
-      if (entity === undefined || into === undefined || !mergeStands(rules, rule)) return;
-      // The build has made the merge, but its logs may lack the duplicate's name.
-      if (entity === into) graph.addAliases(into, [action.entity.name]);
+      if (entity === undefined || into === undefined) return;
+      const stands = mergeStands(rules, rule);
+      if (entity === into && (stands || rules.isInBuild(rule))) {
+        // The build has made the merge, but its logs may lack the duplicate's name. A rename brings its own name.
+        const [renaming] = rules.of<Rename>("rename", action.entity);
+        graph.addAliases(into, [(renaming?.action ?? action).entity.name]);
+      }
       // A build may have the duplicate inside a third entity, by a merge that has ended. That one must stay apart.
-      else if (!wasMergedAway(editing, action.entity)) graph.merge(entity, into);
+      if (entity !== into && stands && !wasMergedAway(editing, action.entity)) graph.merge(entity, into);
     },
   },
   correction({ entity, into }, { rules }, rule) {
@@ -42,6 +47,8 @@ export const merge: RuleKind<Merge, typeof request> = {
       ? { type: "merge", entity: refOf(entity), into: refOf(into), intoName }
       : undefined;
   },
+  // Only a build can part the two. Until then, an ended merge keeps the duplicate's name on the survivor.
+  reverse: (action) => action,
   holds: (action, entity, { graph }) => (resolve(graph, action.into) ?? entity) === entity,
   preview: () => ({
     notes: ["Links, credits and saved ids follow at once. The next build adds up their counts."],

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { GraphEditor } from "../../graph/editor.js";
 import type { Tie } from "../../graph/provisional.js";
 import { artists, ref } from "../fields.js";
-import { builtCorrection, standingMerge, wasMergedAway } from "../identity.js";
+import { builtCorrection, standingMerge, wasMergedAway, wasRejoined } from "../identity.js";
 import type { Ruling } from "../rule-set.js";
 import { ruleStatus, type Target } from "../rule.js";
 import {
@@ -66,8 +66,8 @@ export const performers: RuleKind<Performers, typeof request> = {
         editing.graph.credit(track, artists);
     },
   },
-  correction: ({ entity, artists }, { rules }) =>
-    standingMerge(rules, entity)
+  correction: ({ entity, artists }, present) =>
+    standingMerge(present.rules, entity) || wasRejoined(present, entity)
       ? undefined
       : { type: "performers", trackKey: entity.key, artistKeys: artists.map(({ key }) => key) },
   reverse: (action) => ({ ...action, artists: action.previous }),
