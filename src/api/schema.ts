@@ -2,27 +2,35 @@ import "reflect-metadata";
 import { isAbstractType, lexicographicSortSchema, printSchema, type GraphQLSchema } from "graphql";
 import { buildSchemaSync } from "type-graphql";
 import { authChecker } from "./auth-checker.js";
-import { buildResolvers } from "./builds/resolvers.js";
-import { editorialResolvers } from "./editorial/resolvers.js";
-import { entityResolvers } from "./entities/resolvers.js";
+import { BuildResolver } from "./builds/resolvers.js";
+import { RuleMutations } from "./editorial/mutations.js";
+import { EditorialQueries } from "./editorial/resolvers.js";
+import { LookupResolver } from "./entities/resolvers.js";
 import { ENTITY_TYPES } from "./entities/types.js";
-import { linkResolvers } from "./links/resolvers.js";
-import { provenanceResolvers } from "./provenance/resolvers.js";
-import { recommendResolvers } from "./recommend/resolvers.js";
-import { nodeResolvers } from "./relay/resolvers.js";
-import { spaceResolvers } from "./space/resolvers.js";
+import { LinkResolver } from "./links/resolvers.js";
+import { ProvenanceResolver } from "./provenance/resolvers.js";
+import { EntityListResolver, SeededListResolver, SimilarTracksResolver } from "./recommend/list-resolver.js";
+import { PlaylistResolver } from "./recommend/playlist-resolver.js";
+import { WhyResolver } from "./recommend/why-resolver.js";
+import { NodeResolver } from "./relay/resolvers.js";
+import { SpaceResolver } from "./space/resolvers.js";
 
 export function createSchema(): GraphQLSchema {
   const schema = buildSchemaSync({
     resolvers: [
-      ...entityResolvers,
-      ...linkResolvers,
-      ...spaceResolvers,
-      ...nodeResolvers,
-      ...provenanceResolvers,
-      ...editorialResolvers,
-      ...recommendResolvers,
-      ...buildResolvers,
+      LookupResolver,
+      LinkResolver,
+      SpaceResolver,
+      NodeResolver,
+      ProvenanceResolver,
+      EditorialQueries,
+      RuleMutations,
+      EntityListResolver,
+      SimilarTracksResolver,
+      SeededListResolver,
+      PlaylistResolver,
+      WhyResolver,
+      BuildResolver,
     ],
     orphanedTypes: Object.values(ENTITY_TYPES),
     authChecker,

@@ -12,7 +12,7 @@ import { KINDS } from "../core/kinds.js";
 import type { Context } from "./context.js";
 import { listCost } from "./cost.js";
 import { refOfId } from "./entities/ids.js";
-import { entityNode, type Entity } from "./entities/types.js";
+import { nodeOrNull, type Entity } from "./entities/types.js";
 
 const FEDERATION_DIRECTIVES = `
 extend schema @link(url: "https://specs.apollo.dev/federation/v2.3", import: ["@key", "@shareable"])
@@ -45,7 +45,7 @@ function resolveReference({ view }: Context, reference: unknown): Entity | null 
   const { __typename: kind, id = "", key } = parsed.data;
   const ref = key === undefined ? refOfId(id) : { kind, key };
   const entity = ref?.kind === kind ? view.graph.find(ref) : undefined;
-  return entity === undefined ? null : entityNode(view, entity);
+  return nodeOrNull(view, entity);
 }
 
 /**

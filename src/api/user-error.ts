@@ -1,4 +1,4 @@
-import { Field, ObjectType } from "type-graphql";
+import { Field, NullableField, ObjectType } from "./decorators.js";
 import { describedEnum } from "./described-enum.js";
 
 const codes = describedEnum("UserErrorCode", "Why a mutation changed nothing.", {
@@ -9,14 +9,14 @@ const codes = describedEnum("UserErrorCode", "Why a mutation changed nothing.", 
 });
 export type UserErrorCode = (typeof codes)[string];
 
-@ObjectType({ description: "A problem with a mutation that its caller can put right." })
+@ObjectType("A problem with a mutation that its caller can put right.")
 export class UserError {
-  @Field(() => codes, { description: "The kind of problem." })
+  @Field(codes, "The kind of problem.")
   code!: UserErrorCode;
 
-  @Field(() => [String], { nullable: true, description: "The path to the argument at fault, if one is." })
+  @NullableField([String], "The path to the argument at fault, if one is.")
   field?: string[] | null;
 
-  @Field(() => String, { description: "A sentence to show to the user." })
+  @Field(String, "A sentence to show to the user.")
   message!: string;
 }

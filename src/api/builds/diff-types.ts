@@ -1,4 +1,4 @@
-import { Args, ArgsType, Field, Float, ID, Int, ObjectType } from "type-graphql";
+import { ArgsType, Float, ID, Int } from "type-graphql";
 import type { Kind, LinkKind } from "../../core/kinds.js";
 import type { BuildDiff } from "../../provenance/diff.js";
 import {
@@ -10,9 +10,10 @@ import {
   type NamedRef,
 } from "../../provenance/link-change.js";
 import { pageCost } from "../cost.js";
+import { Args, Field, NamedType, NullableField, ObjectType } from "../decorators.js";
 import { describedEnum } from "../described-enum.js";
 import { EntityKind, LinkKindEnum } from "../entities/kinds.js";
-import { ConnectionOf, PageArgs, pageOf, pageSize, type Page } from "../relay/connection.js";
+import { ConnectionOf, EdgeOf, PageArgs, pageOf, pageSize, type Page } from "../relay/connection.js";
 import { decodeCursor, encodeCursor } from "../relay/cursor.js";
 import { encodeId } from "../relay/node.js";
 
@@ -22,105 +23,90 @@ const ChangeEnum = describedEnum<LinkChange["change"]>("ChangeDirection", "Which
   lost: "Only the `from` build has it.",
 });
 
-@ObjectType({
-  simpleResolvers: true,
-  description: "An entity as a compared build knows it. The active build may lack it.",
-})
+@ObjectType("An entity as a compared build knows it. The active build may lack it.")
 class ComparedEntity {
-  @Field(() => ID, { description: "Its id." })
+  @Field(ID, "Its id.")
   id!: string;
 
-  @Field(() => EntityKind, { description: "Its kind." })
+  @Field(EntityKind, "Its kind.")
   kind!: Kind;
 
-  @Field(() => String, { description: "Its name." })
+  @Field(String, "Its name.")
   name!: string;
 }
 
-@ObjectType({ simpleResolvers: true, description: "A candidate link in one build." })
+@ObjectType("A candidate link in one build.")
 class CandidateStanding {
-  @Field(() => Float, { description: "Its score." })
+  @Field(Float, "Its score.")
   score!: number;
 
-  @Field(() => Float, { description: "The score that it had to pass." })
+  @Field(Float, "The score that it had to pass.")
   threshold!: number;
 }
 
-@ObjectType("LinkChange", { simpleResolvers: true, description: "A link that one of two builds lacks." })
+@NamedType("LinkChange", "A link that one of two builds lacks.")
 class LinkChangeType {
-  @Field(() => ChangeEnum, { description: "Gained or lost." })
+  @Field(ChangeEnum, "Gained or lost.")
   change!: LinkChange["change"];
 
-  @Field(() => LinkKindEnum, { description: "The kind of link." })
+  @Field(LinkKindEnum, "The kind of link.")
   kind!: LinkKind;
 
-  @Field(() => CauseEnum, { description: "What moved it furthest." })
+  @Field(CauseEnum, "What moved it furthest.")
   cause!: ChangeCause;
 
-  @Field(() => String, { description: "The change in words, with its counts." })
+  @Field(String, "The change in words, with its counts.")
   summary!: string;
 
-  @Field(() => ComparedEntity, { description: "The link's parent." })
+  @Field(ComparedEntity, "The link's parent.")
   parent!: ComparedEntity;
 
-  @Field(() => ComparedEntity, { description: "The link's child." })
+  @Field(ComparedEntity, "The link's child.")
   child!: ComparedEntity;
 
-  @Field(() => CandidateStanding, {
-    nullable: true,
-    description: "In the `from` build. Null if it had no score there.",
-  })
+  @NullableField(CandidateStanding, "In the `from` build. Null if it had no score there.")
   before!: CandidateState | null;
 
-  @Field(() => CandidateStanding, {
-    nullable: true,
-    description: "In the `to` build. Null if it has no score there.",
-  })
+  @NullableField(CandidateStanding, "In the `to` build. Null if it has no score there.")
   after!: CandidateState | null;
 }
 
-@ObjectType({ simpleResolvers: true, description: "A change, with its cursor." })
-class LinkChangeEdge {
-  @Field(() => String, { description: "Pass it as `after` to continue from here." })
-  cursor!: string;
+@ObjectType("A change, with its cursor.")
+class LinkChangeEdge extends EdgeOf(LinkChangeType, "The change.") {}
 
-  @Field(() => LinkChangeType, { description: "The change." })
-  node!: LinkChangeType;
-}
-
-@ObjectType({ simpleResolvers: true, description: "A page of changed links." })
+@ObjectType("A page of changed links.")
 class LinkChangeConnection extends ConnectionOf(LinkChangeEdge) {}
 
-@ObjectType({ simpleResolvers: true })
+@ObjectType()
 abstract class ChangeTally {
-  @Field(() => Int, { description: "Links that only the `to` build has." })
+  @Field(Int, "Links that only the `to` build has.")
   gained!: number;
 
-  @Field(() => Int, { description: "Links that only the `from` build has." })
+  @Field(Int, "Links that only the `from` build has.")
   lost!: number;
 }
 
-@ObjectType({ simpleResolvers: true, description: "The changes with one cause." })
+@ObjectType("The changes with one cause.")
 class CauseTally extends ChangeTally {
-  @Field(() => CauseEnum, { description: "The cause." })
+  @Field(CauseEnum, "The cause.")
   cause!: ChangeCause;
 }
 
-@ObjectType({ simpleResolvers: true, description: "The changes to one kind of link." })
+@ObjectType("The changes to one kind of link.")
 class LinkKindTally extends ChangeTally {
-  @Field(() => LinkKindEnum, { description: "The kind." })
+  @Field(LinkKindEnum, "The kind.")
   kind!: LinkKind;
 }
 
 @ArgsType()
 class ChangesArgs extends PageArgs {
-  @Field(() => CauseEnum, { nullable: true, description: "Only changes with this cause." })
+  @NullableField(CauseEnum, "Only changes with this cause.")
   cause?: ChangeCause | null;
 
-  @Field(() => ChangeEnum, { nullable: true, description: "Only gains, or only losses." })
+  @NullableField(ChangeEnum, "Only gains, or only losses.")
   change?: LinkChange["change"] | null;
 
-  @Field(() => LinkKindEnum, { nullable: true, description: "Only links of this kind." })
+  @NullableField(LinkKindEnum, "Only links of this kind.")
   kind?: LinkKind | null;
 }
 
@@ -128,15 +114,15 @@ function compared({ kind, key, name }: NamedRef): ComparedEntity {
   return { id: encodeId(kind, key), kind, name };
 }
 
-@ObjectType("BuildDiff", { description: "How the links of two builds differ." })
+@NamedType("BuildDiff", "How the links of two builds differ.")
 export class BuildDiffType extends ChangeTally {
-  @Field(() => Int, { description: "Links that both builds have." })
+  @Field(Int, "Links that both builds have.")
   readonly kept!: number;
 
-  @Field(() => [CauseTally], { description: "The changes, by cause." })
+  @Field([CauseTally], "The changes, by cause.")
   readonly byCause!: CauseTally[];
 
-  @Field(() => [LinkKindTally], { description: "The changes, by kind of link." })
+  @Field([LinkKindTally], "The changes, by kind of link.")
   readonly byKind!: LinkKindTally[];
 
   /** `scope` names the two builds. */
@@ -149,11 +135,8 @@ export class BuildDiffType extends ChangeTally {
     Object.assign(this, totals);
   }
 
-  @Field(() => LinkChangeConnection, {
-    complexity: pageCost(),
-    description: "Every gained and lost link, grouped by parent.",
-  })
-  changes(@Args(() => ChangesArgs) args: ChangesArgs): Page<LinkChangeEdge> {
+  @Field(LinkChangeConnection, "Every gained and lost link, grouped by parent.", { complexity: pageCost() })
+  changes(@Args(ChangesArgs) args: ChangesArgs): Page<LinkChangeEdge> {
     const { changes } = this.diff;
     const edges: LinkChangeEdge[] = [];
     const start = Math.max(0, Math.floor(decodeCursor(this.scope, args.after)?.value ?? -1) + 1);

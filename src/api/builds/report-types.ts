@@ -1,85 +1,83 @@
 import { basename } from "node:path";
-import { Field, Float, Int, ObjectType } from "type-graphql";
+import { Float, Int } from "type-graphql";
 import type { IngestReport } from "../../core/ingest-report.js";
 import type { Kind } from "../../core/kinds.js";
+import { Field, NamedType, ObjectType } from "../decorators.js";
 import { EntityKind } from "../entities/kinds.js";
 import { Attribute } from "../entities/types.js";
 
-@ObjectType({
-  simpleResolvers: true,
-  description: "What became of some rows. The other four add up to `read`.",
-})
+@ObjectType("What became of some rows. The other four add up to `read`.")
 class RowTally {
-  @Field(() => Float, { description: "Rows read." })
+  @Field(Float, "Rows read.")
   read!: number;
 
-  @Field(() => Float, { description: "Rows counted in the build." })
+  @Field(Float, "Rows counted in the build.")
   used!: number;
 
-  @Field(() => Float, { description: "Rows that repeat another." })
+  @Field(Float, "Rows that repeat another.")
   duplicate!: number;
 
-  @Field(() => Float, { description: "Rows outside the lookback window." })
+  @Field(Float, "Rows outside the lookback window.")
   outsideWindow!: number;
 
-  @Field(() => Float, { description: "Rows that are not music, or could not be read." })
+  @Field(Float, "Rows that are not music, or could not be read.")
   rejected!: number;
 }
 
-@ObjectType({ simpleResolvers: true, description: "One input file." })
+@ObjectType("One input file.")
 class InputFile extends RowTally {
-  @Field(() => String, { description: "The input that it was given as, such as `spins`." })
+  @Field(String, "The input that it was given as, such as `spins`.")
   input!: string;
 
-  @Field(() => String, { description: "Its name, without the folder." })
+  @Field(String, "Its name, without the folder.")
   name!: string;
 
-  @Field(() => String, { description: "The SHA-256 of its bytes." })
+  @Field(String, "The SHA-256 of its bytes.")
   sha256!: string;
 
-  @Field(() => [Attribute], { description: "Each column that was used, and the header that it matched." })
+  @Field([Attribute], "Each column that was used, and the header that it matched.")
   columns!: Attribute[];
 }
 
-@ObjectType({ simpleResolvers: true, description: "Rows rejected for one cause." })
+@ObjectType("Rows rejected for one cause.")
 class RejectCause {
-  @Field(() => String, { description: "What was wrong." })
+  @Field(String, "What was wrong.")
   cause!: string;
 
-  @Field(() => Float, { description: "How many rows." })
+  @Field(Float, "How many rows.")
   rows!: number;
 }
 
-@ObjectType({ simpleResolvers: true, description: "Spellings that were read as one entity." })
+@ObjectType("Spellings that were read as one entity.")
 class NameMerge {
-  @Field(() => EntityKind, { description: "The entity's kind." })
+  @Field(EntityKind, "The entity's kind.")
   kind!: Kind;
 
-  @Field(() => String, { description: "The spelling that it shows." })
+  @Field(String, "The spelling that it shows.")
   name!: string;
 
-  @Field(() => [String], { description: "The others." })
+  @Field([String], "The others.")
   aliases!: string[];
 }
 
-@ObjectType("IngestReport", { simpleResolvers: true, description: "How a build's files were read." })
+@NamedType("IngestReport", "How a build's files were read.")
 export class IngestReportType {
-  @Field(() => [InputFile], { description: "The files." })
+  @Field([InputFile], "The files.")
   files!: InputFile[];
 
-  @Field(() => RowTally, { description: "The rows of all files." })
+  @Field(RowTally, "The rows of all files.")
   totals!: RowTally;
 
-  @Field(() => [RejectCause], { description: "Why rows were rejected." })
+  @Field([RejectCause], "Why rows were rejected.")
   rejectCauses!: RejectCause[];
 
-  @Field(() => Int, { description: "How many entities have more than one spelling." })
+  @Field(Int, "How many entities have more than one spelling.")
   mergeCount!: number;
 
-  @Field(() => [NameMerge], { description: "The most played of them." })
+  @Field([NameMerge], "The most played of them.")
   merges!: NameMerge[];
 
-  @Field(() => [String], { description: "Anything else that you should know, as sentences." })
+  @Field([String], "Anything else that you should know, as sentences.")
   notes!: string[];
 }
 

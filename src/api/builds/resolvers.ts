@@ -1,8 +1,9 @@
-import { Arg, Authorized, Ctx, ID, Int, Mutation, Query, Resolver } from "type-graphql";
+import { Authorized, Ctx, ID, Int, Resolver } from "type-graphql";
 import type { ListedBuild } from "../../app/build/builds.js";
 import { HorotoneError, type ErrorCode } from "../../core/errors.js";
 import type { Context } from "../context.js";
 import { fixedCost, listCost, STORE_COST } from "../cost.js";
+import { Arg, Mutation, Query } from "../decorators.js";
 import { decodeId, encodeId, parseId } from "../relay/node.js";
 import type { UserError, UserErrorCode } from "../user-error.js";
 import { BuildDiffType } from "./diff-types.js";
@@ -43,43 +44,34 @@ export async function findBuild(context: Context, buildId: string): Promise<Buil
 }
 
 @Resolver()
-class BuildResolver {
-  @Query(() => Build, { nullable: true, description: "The build that answers this request." })
+export class BuildResolver {
+  @Query(Build, "The build that answers this request.")
   activeBuild(@Ctx() { view }: Context): Build {
     return new Build({ ...view.snapshot.build, active: true });
   }
 
-  @Query(() => [Build], {
-    nullable: true,
+  @Query([Build], "The stored builds, newest first.", {
     complexity: listCost(() => TYPICAL_BUILDS, STORE_COST),
-    description: "The stored builds, newest first.",
   })
   async builds(@Ctx() context: Context): Promise<Build[]> {
     return (await context.once(storedBuilds)).map((record) => new Build(record));
   }
 
-  @Query(() => Build, {
-    nullable: true,
-    complexity: fixedCost(STORE_COST),
-    description: "A stored build. Null for an unknown id.",
-  })
-  build(
-    @Arg("id", () => ID, { description: "The build's id." }) id: string,
-    @Ctx() context: Context,
-  ): Promise<Build | null> | null {
+  @Query(Build, "A stored build. Null for an unknown id.", { complexity: fixedCost(STORE_COST) })
+  build(@Arg("id", ID, "The build's id.") id: string, @Ctx() context: Context): Promise<Build | null> | null {
     const parsed = parseId(id);
     return parsed?.type === "Build" ? findBuild(context, parsed.key) : null;
   }
 
   @Authorized("editor")
-  @Query(() => BuildDiffType, {
-    nullable: true,
-    complexity: fixedCost(DIFF_COST),
-    description: "The links gained and lost between two builds, each with its cause. Needs the editor role.",
-  })
+  @Query(
+    BuildDiffType,
+    "The links gained and lost between two builds, each with its cause. Needs the editor role.",
+    { complexity: fixedCost(DIFF_COST) },
+  )
   async buildDiff(
-    @Arg("from", () => ID, { description: "The earlier build." }) fromId: string,
-    @Arg("to", () => ID, { description: "The later build." }) toId: string,
+    @Arg("from", ID, "The earlier build.") fromId: string,
+    @Arg("to", ID, "The later build.") toId: string,
     @Ctx() { app }: Context,
   ): Promise<BuildDiffType> {
     const { diff, scope } = await app.diffBuilds(decodeId("Build", fromId), decodeId("Build", toId));
@@ -87,12 +79,9 @@ class BuildResolver {
   }
 
   @Authorized("editor")
-  @Mutation(() => BuildActivatePayload, {
-    nullable: true,
-    description: "Serve this build. Naming an older one rolls back.",
-  })
+  @Mutation(BuildActivatePayload, "Serve this build. Naming an older one rolls back.")
   buildActivate(
-    @Arg("id", () => ID, { description: "The build's id." }) id: string,
+    @Arg("id", ID, "The build's id.") id: string,
     @Ctx() context: Context,
   ): Promise<BuildActivatePayload> {
     return withUserErrors("id", async () => {
@@ -103,14 +92,10 @@ class BuildResolver {
   }
 
   @Authorized("editor")
-  @Mutation(() => BuildsPrunePayload, {
-    nullable: true,
-    description: "Delete old builds, but never the active one or the one before it.",
-  })
+  @Mutation(BuildsPrunePayload, "Delete old builds, but never the active one or the one before it.")
   buildsPrune(
-    @Arg("keep", () => Int, {
+    @Arg("keep", Int, "How many of the newest to keep. Default: the server's `keepBuilds`.", {
       nullable: true,
-      description: "How many of the newest to keep. Default: the server's `keepBuilds`.",
     })
     keep: number | null | undefined,
     @Ctx() { app, config }: Context,
@@ -121,5 +106,3 @@ class BuildResolver {
     });
   }
 }
-
-export const buildResolvers = [BuildResolver] as const;

@@ -1,4 +1,4 @@
-import { Arg, Args, Authorized, Ctx, Float, ID, Int, Mutation, Resolver } from "type-graphql";
+import { Authorized, Ctx, Float, ID, Int, Resolver, UseMiddleware, type MiddlewareFn } from "type-graphql";
 import { createRule, importRulesText, undoRule } from "../../app/editorial/changes.js";
 import type { EntityRef } from "../../core/kinds.js";
 import { DEFAULTS, LIMITS, Refusal } from "../../editorial/fields.js";
@@ -6,6 +6,7 @@ import type { RuleInput } from "../../editorial/request.js";
 import type { RuleType } from "../../editorial/rules/registry.js";
 import type { Context } from "../context.js";
 import { fixedCost, STORE_COST } from "../cost.js";
+import { Arg, Args, Mutation } from "../decorators.js";
 import { refOfId } from "../entities/ids.js";
 import {
   ArtistAddInput,
@@ -17,14 +18,30 @@ import {
   TrackAddInput,
   type FirstPlaysInput,
 } from "./inputs.js";
-import { editorOf, rulePayload, RulePayload, RulesImportPayload, settle } from "./payloads.js";
+import { editorOf, RulePayload, rulePayload, RulesImportPayload, settle, type PathOf } from "./payloads.js";
+
+type Action = RuleInput["action"];
 
 /** A change reads the rules, writes, and reads them again. */
-const CHANGE = { nullable: true, complexity: fixedCost(3 * STORE_COST) };
+const CHANGE = { complexity: fixedCost(3 * STORE_COST) };
 const ERRORS_SHOWN = 100;
 
-function RuleMutation(name: string, description: string): MethodDecorator {
-  return Mutation(() => RulePayload, { ...CHANGE, name, description });
+/**
+ * A mutation that makes a rule. Its method returns the rule's action, and may throw a `Refusal`, which becomes a user
+ * error. The rest of the rule comes from the `RuleArgs` among its arguments.
+ */
+function RuleMutation(name: string, description: string, pathOf?: PathOf): MethodDecorator {
+  const create: MiddlewareFn<Context> = ({ args, context }, action) =>
+    rulePayload(
+      context,
+      args.preview,
+      async (editor) => createRule(editor, { ...withoutNulls(args as RuleArgs), action: await action() }),
+      pathOf,
+    );
+  return (...method) => {
+    UseMiddleware(create)(...method);
+    Mutation(RulePayload, description, { ...CHANGE, name })(...method);
+  };
 }
 
 function ref(id: string, field = "entity"): EntityRef {
@@ -56,26 +73,11 @@ function pairPath(field: readonly string[]): string[] {
   return field.map((step) => (step === "entity" ? "child" : step));
 }
 
-function inputPath(artistsField: string): (field: readonly string[]) => string[] {
+function inputPath(artistsField: string): PathOf {
   return ([first, ...rest]) =>
     ["reason", "startsAt", "expiresAt"].includes(first)
       ? [first]
       : ["input", first === "artists" ? artistsField : first, ...rest];
-}
-
-/** `action` is a function so that a malformed id in it becomes a user error. */
-function create(
-  context: Context,
-  args: RuleArgs,
-  action: () => RuleInput["action"],
-  pathOf?: (field: readonly string[]) => string[],
-): Promise<RulePayload> {
-  return rulePayload(
-    context,
-    args.preview,
-    (editor) => createRule(editor, { ...withoutNulls(args), action: action() }),
-    pathOf,
-  );
 }
 
 /** A method for each kind of rule, under its type. */
@@ -86,187 +88,151 @@ export class RuleMutations implements Record<RuleType, unknown> {
     "entityBlock",
     "Never recommend this entity. An artist takes its tracks with it, guest spots included.",
   )
-  block(@Args(() => EntityRuleArgs) args: EntityRuleArgs, @Ctx() context: Context): Promise<RulePayload> {
-    return create(context, args, () => ({ type: "block", entity: ref(args.id) }));
+  block(@Args(EntityRuleArgs) args: EntityRuleArgs): Action {
+    return { type: "block", entity: ref(args.id) };
   }
 
-  @RuleMutation("pairBlock", "Never recommend `child` from `parent`. An artist takes its tracks with it.")
-  "block-pair"(@Args(() => PairRuleArgs) args: PairRuleArgs, @Ctx() context: Context): Promise<RulePayload> {
-    return create(
-      context,
-      args,
-      () => ({ type: "block-pair", entity: ref(args.child), parent: ref(args.parent, "parent") }),
-      pairPath,
-    );
+  @RuleMutation(
+    "pairBlock",
+    "Never recommend `child` from `parent`. An artist takes its tracks with it.",
+    pairPath,
+  )
+  "block-pair"(@Args(PairRuleArgs) args: PairRuleArgs): Action {
+    return { type: "block-pair", entity: ref(args.child), parent: ref(args.parent, "parent") };
   }
 
-  @RuleMutation("linkAdd", "Add a link of one of the six kinds.")
+  @RuleMutation("linkAdd", "Add a link of one of the six kinds.", pairPath)
   link(
-    @Args(() => PairRuleArgs) args: PairRuleArgs,
-    @Arg("strength", () => Float, {
+    @Args(PairRuleArgs) args: PairRuleArgs,
+    @Arg("strength", Float, "From 0, like the parent's weakest link, to 1, like its strongest.", {
       defaultValue: DEFAULTS.strength,
-      description: "From 0, like the parent's weakest link, to 1, like its strongest.",
     })
     strength: number,
-    @Ctx() context: Context,
-  ): Promise<RulePayload> {
-    return create(
-      context,
-      args,
-      () => ({ type: "link", entity: ref(args.child), parent: ref(args.parent, "parent"), strength }),
-      pairPath,
-    );
+  ): Action {
+    return { type: "link", entity: ref(args.child), parent: ref(args.parent, "parent"), strength };
   }
 
   @RuleMutation("entityPin", "Give a track or artist a fixed place in recommendations. A block beats a pin.")
   pin(
-    @Args(() => ListRuleArgs) args: ListRuleArgs,
-    @Arg("position", () => Int, {
-      defaultValue: DEFAULTS.position,
-      description: `Its place, from 1 to ${LIMITS.position}.`,
-    })
+    @Args(ListRuleArgs) args: ListRuleArgs,
+    @Arg("position", Int, `Its place, from 1 to ${LIMITS.position}.`, { defaultValue: DEFAULTS.position })
     position: number,
-    @Ctx() context: Context,
-  ): Promise<RulePayload> {
-    return create(context, args, () => ({ type: "pin", entity: ref(args.id), seed: seedOf(args), position }));
+  ): Action {
+    return { type: "pin", entity: ref(args.id), seed: seedOf(args), position };
   }
 
   @RuleMutation("entityPromote", "Raise the score of a track or artist in recommendations.")
   promote(
-    @Args(() => ListRuleArgs) args: ListRuleArgs,
-    @Arg("boost", () => Float, {
-      defaultValue: DEFAULTS.boost,
-      description: `The factor, above 1 and up to ${LIMITS.boost}.`,
-    })
+    @Args(ListRuleArgs) args: ListRuleArgs,
+    @Arg("boost", Float, `The factor, above 1 and up to ${LIMITS.boost}.`, { defaultValue: DEFAULTS.boost })
     boost: number,
-    @Ctx() context: Context,
-  ): Promise<RulePayload> {
-    return create(context, args, () => ({
-      type: "promote",
-      entity: ref(args.id),
-      seed: seedOf(args),
-      boost,
-    }));
+  ): Action {
+    return { type: "promote", entity: ref(args.id), seed: seedOf(args), boost };
   }
 
   @RuleMutation("entityMerge", "Merge a duplicate into another entity. Its id and key go on resolving.")
   merge(
-    @Args(() => EntityRuleArgs) args: EntityRuleArgs,
-    @Arg("into", () => ID, { description: "The entity that remains." }) into: string,
-    @Ctx() context: Context,
-  ): Promise<RulePayload> {
-    return create(context, args, () => ({ type: "merge", entity: ref(args.id), into: ref(into, "into") }));
+    @Args(EntityRuleArgs) args: EntityRuleArgs,
+    @Arg("into", ID, "The entity that remains.") into: string,
+  ): Action {
+    return { type: "merge", entity: ref(args.id), into: ref(into, "into") };
   }
 
   @RuleMutation("entitySplit", "Make a wrongly merged spelling an entity of its own, from the next build on.")
   split(
-    @Args(() => EntityRuleArgs) args: EntityRuleArgs,
-    @Arg("alias", () => String, { description: "One of the entity's `aliases`." }) alias: string,
-    @Ctx() context: Context,
-  ): Promise<RulePayload> {
-    return create(context, args, () => ({ type: "split", entity: ref(args.id), alias }));
+    @Args(EntityRuleArgs) args: EntityRuleArgs,
+    @Arg("alias", String, "One of the entity's `aliases`.") alias: string,
+  ): Action {
+    return { type: "split", entity: ref(args.id), alias };
   }
 
   @RuleMutation("entityRename", "Correct a name. The id and key stay.")
   rename(
-    @Args(() => EntityRuleArgs) args: EntityRuleArgs,
-    @Arg("name", () => String, { description: "The name to show." }) name: string,
-    @Ctx() context: Context,
-  ): Promise<RulePayload> {
-    return create(context, args, () => ({ type: "rename", entity: ref(args.id), name }));
+    @Args(EntityRuleArgs) args: EntityRuleArgs,
+    @Arg("name", String, "The name to show.") name: string,
+  ): Action {
+    return { type: "rename", entity: ref(args.id), name };
   }
 
   @RuleMutation("artistGenreSet", "Correct an artist's primary genre.")
   genre(
-    @Args(() => EntityRuleArgs) args: EntityRuleArgs,
-    @Arg("genre", () => String, { description: "The genre's name. An unknown one is created." })
+    @Args(EntityRuleArgs) args: EntityRuleArgs,
+    @Arg("genre", String, "The genre's name. An unknown one is created.")
     genre: string,
-    @Ctx() context: Context,
-  ): Promise<RulePayload> {
-    return create(context, args, () => ({ type: "genre", entity: ref(args.id), genre }));
+  ): Action {
+    return { type: "genre", entity: ref(args.id), genre };
   }
 
   @RuleMutation("trackPerformersSet", "Correct who performs a track.")
   performers(
-    @Args(() => EntityRuleArgs) args: EntityRuleArgs,
-    @Arg("artists", () => [ID], { description: `Up to ${LIMITS.artists} artists, the lead first.` })
+    @Args(EntityRuleArgs) args: EntityRuleArgs,
+    @Arg("artists", [ID], `Up to ${LIMITS.artists} artists, the lead first.`)
     artists: string[],
-    @Ctx() context: Context,
-  ): Promise<RulePayload> {
-    return create(context, args, () => ({
-      type: "performers",
-      entity: ref(args.id),
-      artists: artistsOf(artists),
-    }));
+  ): Action {
+    return { type: "performers", entity: ref(args.id), artists: artistsOf(artists) };
   }
 
-  @RuleMutation("trackAdd", "Add a new single. It is provisional, and can be recommended at once.")
+  @RuleMutation(
+    "trackAdd",
+    "Add a new single. It is provisional, and can be recommended at once.",
+    inputPath("artists"),
+  )
   add(
-    @Arg("input", () => TrackAddInput, { description: "The track." }) input: TrackAddInput,
-    @Args(() => RuleArgs) args: RuleArgs,
-    @Ctx() context: Context,
-  ): Promise<RulePayload> {
+    @Arg("input", TrackAddInput, "The track.") input: TrackAddInput,
+    @Args(RuleArgs) _terms: RuleArgs,
+  ): Action {
     const { name, key, artists, firstPlays, ...details } = withoutNulls(input);
-    return create(
-      context,
-      args,
-      () => ({
-        type: "add",
-        kind: "Track",
-        name,
-        key,
-        artists: artistsOf(artists),
-        firstPlays: firstPlaysOf(firstPlays),
-        details,
-      }),
-      inputPath("artists"),
-    );
+    return {
+      type: "add",
+      kind: "Track",
+      name,
+      key,
+      artists: artistsOf(artists),
+      firstPlays: firstPlaysOf(firstPlays),
+      details,
+    };
   }
 
-  @RuleMutation("artistAdd", "Add a new artist. It is provisional, and can be recommended at once.")
+  @RuleMutation(
+    "artistAdd",
+    "Add a new artist. It is provisional, and can be recommended at once.",
+    inputPath("similarArtists"),
+  )
   artistAdd(
-    @Arg("input", () => ArtistAddInput, { description: "The artist." }) input: ArtistAddInput,
-    @Args(() => RuleArgs) args: RuleArgs,
-    @Ctx() context: Context,
-  ): Promise<RulePayload> {
+    @Arg("input", ArtistAddInput, "The artist.") input: ArtistAddInput,
+    @Args(RuleArgs) _terms: RuleArgs,
+  ): Action {
     const { name, key, genre, similarArtists, firstPlays, ...details } = withoutNulls(input);
-    return create(
-      context,
-      args,
-      () => ({
-        type: "add",
-        kind: "Artist",
-        name,
-        key,
-        genre,
-        artists: artistsOf(similarArtists),
-        firstPlays: firstPlaysOf(firstPlays),
-        details,
-      }),
-      inputPath("similarArtists"),
-    );
+    return {
+      type: "add",
+      kind: "Artist",
+      name,
+      key,
+      genre,
+      artists: artistsOf(similarArtists),
+      firstPlays: firstPlaysOf(firstPlays),
+      details,
+    };
   }
 
-  @RuleMutation("ruleUndo", "End a rule. It stays in the audit trail.")
+  @Mutation(RulePayload, "End a rule. It stays in the audit trail.", CHANGE)
   ruleUndo(
-    @Arg("id", () => ID, { description: "The rule." }) id: string,
-    @Args(() => ChangeArgs) { reason, preview }: ChangeArgs,
+    @Arg("id", ID, "The rule.") id: string,
+    @Args(ChangeArgs) { reason, preview }: ChangeArgs,
     @Ctx() context: Context,
   ): Promise<RulePayload> {
     return rulePayload(context, preview, (editor) => undoRule(editor, { id, reason }));
   }
 
-  @Mutation(() => RulesImportPayload, {
-    ...CHANGE,
-    description:
-      "Add every rule of a CSV or, if any row is at fault, none. Rules that are there already are skipped.",
-  })
+  @Mutation(
+    RulesImportPayload,
+    "Add every rule of a CSV or, if any row is at fault, none. Rules that are there already are skipped.",
+    CHANGE,
+  )
   async rulesImport(
-    @Arg("csv", () => String, {
-      description: `Up to ${LIMITS.importRows} rows, with the columns of \`rulesCsv\`.`,
-    })
+    @Arg("csv", String, `Up to ${LIMITS.importRows} rows, with the columns of \`rulesCsv\`.`)
     csv: string,
-    @Arg("preview", () => Boolean, { defaultValue: false, description: "Check it, and store nothing." })
+    @Arg("preview", Boolean, "Check it, and store nothing.", { defaultValue: false })
     preview: boolean,
     @Ctx() context: Context,
   ): Promise<RulesImportPayload> {

@@ -1,93 +1,86 @@
-import { Field, Int, ObjectType } from "type-graphql";
+import { Int } from "type-graphql";
 import type { Editor } from "../../app/editorial/changes.js";
 import { View } from "../../app/serving/view.js";
 import { Refusal } from "../../editorial/fields.js";
 import type { Change } from "../../editorial/rule-book.js";
 import type { Context } from "../context.js";
 import { listCost } from "../cost.js";
+import { Field, NullableField, ObjectType } from "../decorators.js";
 import { Entity, entityNode } from "../entities/types.js";
 import { UserError } from "../user-error.js";
 import { Rule } from "./types.js";
 
 const ENTITIES_SHOWN = 20;
 
-@ObjectType({ simpleResolvers: true, description: "What a change does or, in a preview, would do." })
-export class RuleEffect {
-  @Field(() => String, { description: "The change, as a sentence." })
+@ObjectType("What a change does or, in a preview, would do.")
+class RuleEffect {
+  @Field(String, "The change, as a sentence.")
   summary!: string;
 
-  @Field(() => [String], {
-    description: "Its consequences, as sentences: what else it covers, and when it takes effect.",
-  })
+  @Field([String], "Its consequences, as sentences: what else it covers, and when it takes effect.")
   notes!: string[];
 
-  @Field(() => [Entity], {
-    complexity: listCost(() => ENTITIES_SHOWN),
-    description: `Up to ${ENTITIES_SHOWN} entities as the change leaves them: its subject, then the most played that it blocks or frees.`,
-  })
+  @Field(
+    [Entity],
+    `Up to ${ENTITIES_SHOWN} entities as the change leaves them: its subject, then the most played that it blocks or frees.`,
+    { complexity: listCost(() => ENTITIES_SHOWN) },
+  )
   entities!: Entity[];
 
-  @Field(() => Boolean, {
-    description: "Whether all is as it asks already, or another rule keeps it from having any effect.",
-  })
+  @Field(Boolean, "Whether all is as it asks already, or another rule keeps it from having any effect.")
   changesNothing!: boolean;
 
-  @Field(() => Int, {
-    nullable: true,
-    description:
-      "For a pin, promotion or link: the item's place, from 1, in the default list that `listSeed` seeds. Null if it is not on that list.",
-  })
+  @NullableField(
+    Int,
+    "For a pin, promotion or link: the item's place, from 1, in the default list that `listSeed` seeds. Null if it is not on that list.",
+  )
   place?: number;
 
-  @Field(() => Entity, {
-    nullable: true,
-    description:
-      "The seed of the list that `place` is in. Null for a pin for every list, and for other kinds of rule.",
-  })
+  @NullableField(
+    Entity,
+    "The seed of the list that `place` is in. Null for a pin for every list, and for other kinds of rule.",
+  )
   listSeed?: Entity;
 
-  @Field(() => [Entity], {
+  @Field([Entity], `Up to ${ENTITIES_SHOWN} other pinned items whose places it changes.`, {
     complexity: listCost(() => ENTITIES_SHOWN),
-    description: `Up to ${ENTITIES_SHOWN} other pinned items whose places it changes.`,
   })
   moved!: Entity[];
 
-  @Field(() => Int, { description: "How many entities it newly keeps out of all recommendations." })
+  @Field(Int, "How many entities it newly keeps out of all recommendations.")
   blockedCount!: number;
 
-  @Field(() => Int, { description: "How many entities it frees." })
+  @Field(Int, "How many entities it frees.")
   unblockedCount!: number;
 }
 
-@ObjectType({ simpleResolvers: true, description: "The outcome of making or undoing a rule." })
+@ObjectType("The outcome of making or undoing a rule.")
 export class RulePayload {
-  @Field(() => Rule, { nullable: true, description: "The stored rule. Null in a preview, and with errors." })
+  @NullableField(Rule, "The stored rule. Null in a preview, and with errors.")
   rule?: Rule;
 
-  @Field(() => Entity, {
-    nullable: true,
-    description: "The entity that it is about, as the change leaves it. Null with errors, or if it is gone.",
-  })
+  @NullableField(
+    Entity,
+    "The entity that it is about, as the change leaves it. Null with errors, or if it is gone.",
+  )
   entity?: Entity | null;
 
-  @Field(() => RuleEffect, { nullable: true, description: "What it does. Null with errors." })
+  @NullableField(RuleEffect, "What it does. Null with errors.")
   effect?: RuleEffect;
 
-  @Field(() => [UserError], { description: "Why nothing was changed. Empty on success." })
+  @Field([UserError], "Why nothing was changed. Empty on success.")
   userErrors!: UserError[];
 }
 
-@ObjectType({ simpleResolvers: true, description: "The outcome of importing rules." })
+@ObjectType("The outcome of importing rules.")
 export class RulesImportPayload {
-  @Field(() => Int, { description: "How many rules were stored or, in a preview, would be." })
+  @Field(Int, "How many rules were stored or, in a preview, would be.")
   ruleCount!: number;
 
-  @Field(() => RuleEffect, { nullable: true, description: "What they do together. Null with errors." })
+  @NullableField(RuleEffect, "What they do together. Null with errors.")
   effect?: RuleEffect;
 
-  @Field(() => [UserError], {
-    description: "The rows at fault, each with its line. If there is any, nothing was stored.",
-  })
+  @Field([UserError], "The rows at fault, each with its line. If there is any, nothing was stored.")
   userErrors!: UserError[];
 }
 
@@ -113,13 +106,15 @@ export async function settle(
   };
 }
 
-/** Runs a change to one rule. `pathOf` gives the argument that holds a field of the request. */
+/** Gives the argument that holds a field of the request. */
+export type PathOf = (field: readonly string[]) => string[];
+
+/** Runs a change to one rule. */
 export async function rulePayload(
   context: Context,
   preview: boolean,
   run: (editor: Editor) => Promise<Change>,
-  pathOf: (field: readonly string[]) => string[] = (field) =>
-    field.map((step) => (step === "entity" ? "id" : step)),
+  pathOf: PathOf = (field) => field.map((step) => (step === "entity" ? "id" : step)),
 ): Promise<RulePayload> {
   const editor = await editorOf(context, preview);
   try {

@@ -1,14 +1,14 @@
-import { Arg, Args, ArgsType, Authorized, Ctx, Field, ID, Query, Resolver } from "type-graphql";
+import { ArgsType, Authorized, Ctx, ID, Resolver } from "type-graphql";
 import { concerns } from "../../editorial/apply-rules.js";
 import { isStanding, ruleStatus, type Rule as StoredRule, type RuleStatus } from "../../editorial/rule.js";
 import { rulesCsv } from "../../editorial/rules-csv.js";
 import type { RuleType } from "../../editorial/rules/registry.js";
 import type { Context } from "../context.js";
 import { fixedCost, pageCost, STORE_COST } from "../cost.js";
+import { Arg, Args, Field, NullableField, Query } from "../decorators.js";
 import { requireById } from "../entities/ids.js";
 import { PageArgs, pageOf, pageSize } from "../relay/connection.js";
 import { decodeCursor } from "../relay/cursor.js";
-import { RuleMutations } from "./mutations.js";
 import {
   AuditConnection,
   CURSOR_SCOPE,
@@ -22,39 +22,28 @@ import {
 
 @ArgsType()
 class RulesArgs extends PageArgs {
-  @Field(() => [RuleStatusEnum], {
-    defaultValue: ["active", "scheduled"],
-    description: "Only rules that stand like this.",
-  })
+  @Field([RuleStatusEnum], "Only rules that stand like this.", { defaultValue: ["active", "scheduled"] })
   statuses!: RuleStatus[];
 
-  @Field(() => RuleTypeEnum, { nullable: true, description: "Only rules of this type." })
+  @NullableField(RuleTypeEnum, "Only rules of this type.")
   type?: RuleType | null;
 
-  @Field(() => ID, {
-    nullable: true,
-    description: "Only rules that name this entity or, for a track, block one of its artists.",
-  })
+  @NullableField(ID, "Only rules that name this entity or, for a track, block one of its artists.")
   entity?: string | null;
 }
 
 @Resolver()
-class EditorialQueries {
-  @Query(() => Viewer, {
-    nullable: true,
-    description: "Whose token this request carries. Fails with UNAUTHENTICATED if it has no valid one.",
-  })
+export class EditorialQueries {
+  @Query(Viewer, "Whose token this request carries. Fails with UNAUTHENTICATED if it has no valid one.")
   viewer(@Ctx() context: Context): Promise<Viewer> {
     return context.caller();
   }
 
   @Authorized("editor")
-  @Query(() => RuleConnection, {
-    nullable: true,
+  @Query(RuleConnection, "Editorial rules, newest first. Needs the editor role.", {
     complexity: pageCost(STORE_COST),
-    description: "Editorial rules, newest first. Needs the editor role.",
   })
-  async rules(@Args(() => RulesArgs) args: RulesArgs, @Ctx() context: Context): Promise<RuleConnection> {
+  async rules(@Args(RulesArgs) args: RulesArgs, @Ctx() context: Context): Promise<RuleConnection> {
     const after = decodeCursor(CURSOR_SCOPE, args.after);
     const entity = args.entity == null ? undefined : requireById(context.view, args.entity, "entity");
     const now = Date.now();
@@ -75,14 +64,12 @@ class EditorialQueries {
   }
 
   @Authorized("editor")
-  @Query(() => AuditConnection, {
-    nullable: true,
+  @Query(AuditConnection, "Who changed which rule, when and why, newest first. Needs the editor role.", {
     complexity: pageCost(2 * STORE_COST),
-    description: "Who changed which rule, when and why, newest first. Needs the editor role.",
   })
   async auditTrail(
-    @Args(() => PageArgs) args: PageArgs,
-    @Arg("rule", () => ID, { nullable: true, description: "Only the entries of this rule." })
+    @Args(PageArgs) args: PageArgs,
+    @Arg("rule", ID, "Only the entries of this rule.", { nullable: true })
     ruleId: string | null | undefined,
     @Ctx() context: Context,
   ): Promise<AuditConnection> {
@@ -99,14 +86,10 @@ class EditorialQueries {
   }
 
   @Authorized("editor")
-  @Query(() => String, {
-    nullable: true,
+  @Query(String, "The active and scheduled rules, as CSV that `rulesImport` reads. Needs the editor role.", {
     complexity: fixedCost(10 * STORE_COST),
-    description: "The active and scheduled rules, as CSV that `rulesImport` reads. Needs the editor role.",
   })
   async rulesCsv(@Ctx() context: Context): Promise<string> {
     return rulesCsv((await context.app.rules()).filter((rule) => isStanding(rule, Date.now())));
   }
 }
-
-export const editorialResolvers = [EditorialQueries, RuleMutations] as const;

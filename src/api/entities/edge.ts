@@ -1,8 +1,7 @@
-import { ObjectType } from "type-graphql";
 import type { View } from "../../app/serving/view.js";
 import { HorotoneError } from "../../core/errors.js";
 import { parseRef, refText } from "../../core/kinds.js";
-import { Getter } from "../getter.js";
+import { Field, ObjectType } from "../decorators.js";
 import { decodeCursor, encodeCursor } from "../relay/cursor.js";
 
 export const CURSOR = { description: "Pass it as `after` to continue from here, within the same build." };
@@ -13,7 +12,7 @@ export function entityCursor({ graph, snapshot }: View, entity: number, value: n
 }
 
 /** The base of an edge to an entity, in a list sorted by `sortValue` and then by key. A subclass adds `node`. */
-@ObjectType({ simpleResolvers: true })
+@ObjectType()
 export abstract class EntityEdge {
   constructor(
     readonly view: View,
@@ -21,7 +20,7 @@ export abstract class EntityEdge {
     readonly sortValue: number,
   ) {}
 
-  @Getter(() => String, CURSOR)
+  @Field(String, CURSOR.description)
   get cursor(): string {
     return entityCursor(this.view, this.entity, this.sortValue);
   }

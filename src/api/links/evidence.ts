@@ -1,90 +1,74 @@
-import { Field, Float, Int, ObjectType } from "type-graphql";
+import { Float, Int } from "type-graphql";
 import type { Graph } from "../../graph/graph.js";
 import { modelOf } from "../../links/models.js";
 import type { Candidate } from "../../provenance/candidate.js";
 import { listCost } from "../cost.js";
+import { Field, NullableField, ObjectType } from "../decorators.js";
 
 /** What the cost of a query assumes for the tracks behind one link to an artist. */
 const TYPICAL_SUMMED_TRACKS = 10;
 
-@ObjectType({ simpleResolvers: true, description: "One track's part in a link to its artist." })
+@ObjectType("One track's part in a link to its artist.")
 class SummedTrack {
-  @Field(() => String, { description: "The track's key." })
+  @Field(String, "The track's key.")
   key!: string;
 
-  @Field(() => Float, { description: "First parameter of its posterior." })
+  @Field(Float, "First parameter of its posterior.")
   posteriorAlpha!: number;
 
-  @Field(() => Float, { description: "Second parameter of its posterior." })
+  @Field(Float, "Second parameter of its posterior.")
   posteriorBeta!: number;
 
-  @Field(() => Float, { description: "The lower bound of its posterior." })
+  @Field(Float, "The lower bound of its posterior.")
   score!: number;
 }
 
-@ObjectType({
-  simpleResolvers: true,
-  description: "The numbers on a link's relationship. A field that its kind of link lacks is null.",
-})
+@ObjectType("The numbers on a link's relationship. A field that its kind of link lacks is null.")
 export class LinkEvidence {
-  @Field(() => Float, {
-    description: "The posterior's lower bound, or for a link to an artist the sum of those of its tracks.",
-  })
+  @Field(Float, "The posterior's lower bound, or for a link to an artist the sum of those of its tracks.")
   score!: number;
 
-  @Field(() => Float, { description: "The score that a link from this parent had to beat." })
+  @Field(Float, "The score that a link from this parent had to beat.")
   threshold!: number;
 
-  @Field(() => Float, {
-    description: "First parameter of the parent's prior: Gamma for a station, Beta for an artist.",
-  })
+  @Field(Float, "First parameter of the parent's prior: Gamma for a station, Beta for an artist.")
   priorAlpha!: number;
 
-  @Field(() => Float, { description: "Second parameter of that prior. A Gamma's is a rate." })
+  @Field(Float, "Second parameter of that prior. A Gamma's is a rate.")
   priorBeta!: number;
 
-  @Field(() => Float, { nullable: true, description: "First parameter of the posterior." })
+  @NullableField(Float, "First parameter of the posterior.")
   posteriorAlpha?: number;
 
-  @Field(() => Float, { nullable: true, description: "Second parameter of the posterior." })
+  @NullableField(Float, "Second parameter of the posterior.")
   posteriorBeta?: number;
 
-  @Field(() => Int, { nullable: true, description: "Times that the station spun the track." })
+  @NullableField(Int, "Times that the station spun the track.")
   spins?: number;
 
-  @Field(() => Float, { nullable: true, description: "Days on which it could have." })
+  @NullableField(Float, "Days on which it could have.")
   days?: number;
 
-  @Field(() => Float, {
-    nullable: true,
-    description: "Starts on the artist's station, or the artist's listeners.",
-  })
+  @NullableField(Float, "Starts on the artist's station, or the artist's listeners.")
   trials?: number;
 
-  @Field(() => Float, {
-    nullable: true,
-    description: "Completions, or those listeners who also played the child.",
-  })
+  @NullableField(Float, "Completions, or those listeners who also played the child.")
   successes?: number;
 
-  @Field(() => String, {
-    nullable: true,
-    description: "Where the counts come from, such as `completions` or `listens`.",
-  })
+  @NullableField(String, "Where the counts come from, such as `completions` or `listens`.")
   source?: string;
 
-  @Field(() => Int, { nullable: true, description: "How many tracks add up to a link to an artist." })
+  @NullableField(Int, "How many tracks add up to a link to an artist.")
   trackCount?: number;
 
-  @Field(() => Float, { nullable: true, description: "Posterior mean of the spins a day." })
+  @NullableField(Float, "Posterior mean of the spins a day.")
   spinRate?: number;
 
-  @Field(() => Float, { nullable: true, description: "Posterior mean of the share of trials that succeed." })
+  @NullableField(Float, "Posterior mean of the share of trials that succeed.")
   completionRate?: number;
 
-  @Field(() => [SummedTrack], {
+  @Field([SummedTrack], "The tracks that add up to a link to an artist. Empty for other links.", {
     complexity: listCost(() => TYPICAL_SUMMED_TRACKS),
-    description: "The tracks that add up to a link to an artist. Empty for other links.",
   })
   tracks!: SummedTrack[];
 }

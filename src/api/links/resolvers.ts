@@ -1,10 +1,11 @@
-import { Args, ArgsType, Ctx, Field, FieldResolver, ID, Int, Query, Resolver, Root } from "type-graphql";
+import { ArgsType, Ctx, ID, Int, Resolver, Root } from "type-graphql";
 import type { View } from "../../app/serving/view.js";
 import { linksFrom, type Direction } from "../../graph/links.js";
 import { MAX_HOPS, pathsBetween, reachable } from "../../graph/walks.js";
 import type { Kind } from "../../core/kinds.js";
 import type { Context } from "../context.js";
 import { pageCost } from "../cost.js";
+import { Args, Field, FieldResolver, NullableField, Query } from "../decorators.js";
 import { entityAfter } from "../entities/edge.js";
 import { requireById } from "../entities/ids.js";
 import { EntityKind } from "../entities/kinds.js";
@@ -16,42 +17,40 @@ import { Link, LinkConnection, LinkEdge, Path, ReachedConnection, ReachedEdge } 
 const LIST_COST = 10;
 const WALK_COST = 2000;
 
-const INCLUDE_BLOCKED = {
-  defaultValue: false,
-  description: "Also follow links that editors have blocked, or whose far end they have.",
-};
-const MAX_HOPS_OPTIONS = { defaultValue: 3, description: `The most links to follow, up to ${MAX_HOPS}.` };
+const INCLUDE_BLOCKED = "Also follow links that editors have blocked, or whose far end they have.";
+const MOST_HOPS = `The most links to follow, up to ${MAX_HOPS}.`;
+const DEFAULT_HOPS = 3;
 
 @ArgsType()
 class LinkArgs extends PageArgs {
-  @Field(() => EntityKind, { nullable: true, description: "Only entities of this kind." })
+  @NullableField(EntityKind, "Only entities of this kind.")
   kind?: Kind | null;
 
-  @Field(() => Boolean, INCLUDE_BLOCKED)
+  @Field(Boolean, INCLUDE_BLOCKED, { defaultValue: false })
   includeBlocked!: boolean;
 }
 
 @ArgsType()
 class ReachArgs extends LinkArgs {
-  @Field(() => Int, MAX_HOPS_OPTIONS)
+  @Field(Int, MOST_HOPS, { defaultValue: DEFAULT_HOPS })
   maxHops!: number;
 }
 
 @ArgsType()
 class PathArgs {
-  @Field(() => ID, { description: "The entity at the top." })
+  @Field(ID, "The entity at the top.")
   from!: string;
 
-  @Field(() => ID, { description: "The entity at the bottom." })
+  @Field(ID, "The entity at the bottom.")
   to!: string;
 
-  @Field(() => Int, MAX_HOPS_OPTIONS)
+  @Field(Int, MOST_HOPS, { defaultValue: DEFAULT_HOPS })
   maxHops!: number;
 
-  @Field(() => Int, { defaultValue: 5, description: `How many, up to ${MAX_PAGE_SIZE}.` })
+  @Field(Int, `How many, up to ${MAX_PAGE_SIZE}.`, { defaultValue: 5 })
   first!: number;
 
-  @Field(() => Boolean, INCLUDE_BLOCKED)
+  @Field(Boolean, INCLUDE_BLOCKED, { defaultValue: false })
   includeBlocked!: boolean;
 }
 
@@ -86,69 +85,53 @@ function reachedPage({ view, entity }: Entity, direction: Direction, args: Reach
 }
 
 function pathList(view: View, args: PathArgs): Path[] {
-  const found = pathsBetween(
-    view.graph,
-    requireById(view, args.from, "from"),
-    requireById(view, args.to, "to"),
-    {
-      maxHops: inRange("maxHops", args.maxHops, 1, MAX_HOPS),
-      limit: pageSize(args),
-      includeBlocked: args.includeBlocked,
-    },
-  );
+  const [from, to] = [requireById(view, args.from, "from"), requireById(view, args.to, "to")];
+  const found = pathsBetween(view.graph, from, to, {
+    maxHops: inRange("maxHops", args.maxHops, 1, MAX_HOPS),
+    limit: pageSize(args),
+    includeBlocked: args.includeBlocked,
+  });
   return found.map((links) => ({ links: links.map((link) => new Link(view, link)) }));
 }
 
 @Resolver(() => Entity)
-class LinkResolver {
-  @FieldResolver(() => LinkConnection, {
-    complexity: pageCost(LIST_COST),
-    description: "The stored links from it, best first.",
-  })
-  children(@Root() root: Entity, @Args(() => LinkArgs) args: LinkArgs): LinkConnection {
+export class LinkResolver {
+  @FieldResolver(LinkConnection, "The stored links from it, best first.", { complexity: pageCost(LIST_COST) })
+  children(@Root() root: Entity, @Args(LinkArgs) args: LinkArgs): LinkConnection {
     return linkPage(root, "children", args);
   }
 
-  @FieldResolver(() => LinkConnection, {
-    complexity: pageCost(LIST_COST),
-    description: "The stored links to it, best first.",
-  })
-  parents(@Root() root: Entity, @Args(() => LinkArgs) args: LinkArgs): LinkConnection {
+  @FieldResolver(LinkConnection, "The stored links to it, best first.", { complexity: pageCost(LIST_COST) })
+  parents(@Root() root: Entity, @Args(LinkArgs) args: LinkArgs): LinkConnection {
     return linkPage(root, "parents", args);
   }
 
-  @FieldResolver(() => ReachedConnection, {
+  @FieldResolver(ReachedConnection, "All that its links lead to, directly or not.", {
     complexity: pageCost(WALK_COST),
-    description: "All that its links lead to, directly or not.",
   })
   descendants(
     @Root() root: Entity,
-    @Args(() => ReachArgs) args: ReachArgs,
+    @Args(ReachArgs) args: ReachArgs,
     @Ctx() { pacer }: Context,
   ): Paced<Page<ReachedEdge>> {
     return pacer.run(() => reachedPage(root, "children", args));
   }
 
-  @FieldResolver(() => ReachedConnection, {
+  @FieldResolver(ReachedConnection, "All whose links lead to it, directly or not.", {
     complexity: pageCost(WALK_COST),
-    description: "All whose links lead to it, directly or not.",
   })
   ancestors(
     @Root() root: Entity,
-    @Args(() => ReachArgs) args: ReachArgs,
+    @Args(ReachArgs) args: ReachArgs,
     @Ctx() { pacer }: Context,
   ): Paced<Page<ReachedEdge>> {
     return pacer.run(() => reachedPage(root, "parents", args));
   }
 
-  @Query(() => [Path], {
-    nullable: true,
+  @Query([Path], "The ways from one entity down to another, the shortest first.", {
     complexity: pageCost(WALK_COST),
-    description: "The ways from one entity down to another, the shortest first.",
   })
-  paths(@Args(() => PathArgs) args: PathArgs, @Ctx() { view, pacer }: Context): Paced<Path[]> {
+  paths(@Args(PathArgs) args: PathArgs, @Ctx() { view, pacer }: Context): Paced<Path[]> {
     return pacer.run(() => pathList(view, args));
   }
 }
-
-export const linkResolvers = [LinkResolver] as const;

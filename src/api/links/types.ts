@@ -1,14 +1,14 @@
-import { Field, Float, Int, ObjectType } from "type-graphql";
+import { Float, Int } from "type-graphql";
 import { linkCandidate } from "../../app/explain/link.js";
 import type { View } from "../../app/serving/view.js";
 import type { Link as StoredLink } from "../../graph/links.js";
 import type { Reached } from "../../graph/walks.js";
 import { linkKindBetween, type LinkKind } from "../../core/kinds.js";
 import { fixedCost, listCost } from "../cost.js";
+import { Field, NullableField, ObjectType } from "../decorators.js";
 import { CURSOR, entityCursor, EntityEdge } from "../entities/edge.js";
 import { LinkKindEnum } from "../entities/kinds.js";
 import { Entity, entityNode } from "../entities/types.js";
-import { Getter } from "../getter.js";
 import { ConnectionOf } from "../relay/connection.js";
 import { LinkEvidence, linkEvidence } from "./evidence.js";
 
@@ -22,45 +22,42 @@ abstract class LinkFacts {
     protected readonly link: StoredLink,
   ) {}
 
-  @Getter(() => LinkKindEnum, { description: "Which of the six kinds of link it is." })
+  @Field(LinkKindEnum, "Which of the six kinds of link it is.")
   get kind(): LinkKind {
     const { graph } = this.view;
     return linkKindBetween(graph.kind(this.link.parent), graph.kind(this.link.child))!;
   }
 
-  @Getter(() => Float, {
-    description: "Orders the links of one kind from one parent. A catalogue link has 1.",
-  })
+  @Field(Float, "Orders the links of one kind from one parent. A catalogue link has 1.")
   get score(): number {
     return this.link.score;
   }
 
-  @Field(() => LinkEvidence, {
-    nullable: true,
-    complexity: fixedCost(10),
-    description:
-      "Its counts, prior and posterior. Null for a catalogue link, and for one that comes from an editorial rule.",
-  })
+  @NullableField(
+    LinkEvidence,
+    "Its counts, prior and posterior. Null for a catalogue link, and for one that comes from an editorial rule.",
+    { complexity: fixedCost(10) },
+  )
   async evidence(): Promise<LinkEvidence | undefined> {
     const candidate = await linkCandidate(this.view, this.link);
     return candidate && linkEvidence(this.view.graph, candidate);
   }
 }
 
-@ObjectType({ description: "A link from a parent to a child." })
+@ObjectType("A link from a parent to a child.")
 export class Link extends LinkFacts {
-  @Getter(() => Entity, { description: "Where it starts." })
+  @Field(Entity, "Where it starts.")
   get parent(): Entity {
     return entityNode(this.view, this.link.parent);
   }
 
-  @Getter(() => Entity, { description: "Where it leads." })
+  @Field(Entity, "Where it leads.")
   get child(): Entity {
     return entityNode(this.view, this.link.child);
   }
 }
 
-@ObjectType({ description: "A link, seen from one of its ends." })
+@ObjectType("A link, seen from one of its ends.")
 export class LinkEdge extends LinkFacts {
   constructor(
     view: View,
@@ -70,30 +67,30 @@ export class LinkEdge extends LinkFacts {
     super(view, link);
   }
 
-  @Getter(() => String, CURSOR)
+  @Field(String, CURSOR.description)
   get cursor(): string {
     return entityCursor(this.view, this.farEnd, this.score);
   }
 
-  @Getter(() => Entity, { description: "The other end." })
+  @Field(Entity, "The other end.")
   get node(): Entity {
     return entityNode(this.view, this.farEnd);
   }
 }
 
-@ObjectType({ description: "The links of one entity, best first." })
+@ObjectType("The links of one entity, best first.")
 export class LinkConnection extends ConnectionOf(LinkEdge) {
   constructor(private readonly count: () => number) {
     super();
   }
 
-  @Getter(() => Int, { description: "How many there are on all pages." })
+  @Field(Int, "How many there are on all pages.")
   get totalCount(): number {
     return this.count();
   }
 }
 
-@ObjectType({ description: "An ancestor or a descendant." })
+@ObjectType("An ancestor or a descendant.")
 export class ReachedEdge extends EntityEdge {
   constructor(
     view: View,
@@ -102,30 +99,27 @@ export class ReachedEdge extends EntityEdge {
     super(view, reached.entity, reached.hops);
   }
 
-  @Getter(() => Entity, { description: "The entity reached." })
+  @Field(Entity, "The entity reached.")
   get node(): Entity {
     return entityNode(this.view, this.entity);
   }
 
-  @Getter(() => Int, { description: "The fewest links that lead to it." })
+  @Field(Int, "The fewest links that lead to it.")
   get hops(): number {
     return this.reached.hops;
   }
 
-  @Getter(() => Link, { description: "The best last link of a shortest way to it." })
+  @Field(Link, "The best last link of a shortest way to it.")
   get link(): Link {
     return new Link(this.view, this.reached.link);
   }
 }
 
-@ObjectType({ description: "Ancestors or descendants, each once, by hops and then by kind and key." })
+@ObjectType("Ancestors or descendants, each once, by hops and then by kind and key.")
 export class ReachedConnection extends ConnectionOf(ReachedEdge) {}
 
-@ObjectType({ simpleResolvers: true, description: "A chain of links that visits no entity twice." })
+@ObjectType("A chain of links that visits no entity twice.")
 export class Path {
-  @Field(() => [Link], {
-    complexity: listCost(() => TYPICAL_HOPS),
-    description: "Its links, from the top down.",
-  })
+  @Field([Link], "Its links, from the top down.", { complexity: listCost(() => TYPICAL_HOPS) })
   links!: Link[];
 }

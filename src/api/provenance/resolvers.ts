@@ -1,21 +1,21 @@
-import { Arg, Ctx, ID, Query, Resolver } from "type-graphql";
+import { Ctx, ID, Resolver } from "type-graphql";
 import { explainPair } from "../../app/explain/link.js";
 import type { Context } from "../context.js";
 import { fixedCost, STORE_COST } from "../cost.js";
+import { Arg, Query } from "../decorators.js";
 import { requireRef } from "../entities/ids.js";
 import { explanationNode, LinkExplanation } from "./types.js";
 
 @Resolver()
-class ProvenanceResolver {
-  @Query(() => LinkExplanation, {
-    nullable: true,
-    complexity: fixedCost(STORE_COST),
-    description:
-      "Why any two entities are linked or, if they are not, the first stage that dropped the link.",
-  })
+export class ProvenanceResolver {
+  @Query(
+    LinkExplanation,
+    "Why any two entities are linked or, if they are not, the first stage that dropped the link.",
+    { complexity: fixedCost(STORE_COST) },
+  )
   async explainLink(
-    @Arg("parent", () => ID, { description: "Where the link would start." }) parent: string,
-    @Arg("child", () => ID, { description: "Where it would lead." }) child: string,
+    @Arg("parent", ID, "Where the link would start.") parent: string,
+    @Arg("child", ID, "Where it would lead.") child: string,
     @Ctx() { view }: Context,
   ): Promise<LinkExplanation> {
     return explanationNode(
@@ -24,5 +24,3 @@ class ProvenanceResolver {
     );
   }
 }
-
-export const provenanceResolvers = [ProvenanceResolver] as const;

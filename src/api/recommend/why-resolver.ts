@@ -1,8 +1,9 @@
-import { Arg, Args, Ctx, ID, Query, Resolver } from "type-graphql";
+import { Ctx, ID, Resolver } from "type-graphql";
 import { fateOf, withSeedLink } from "../../app/explain/recommendation.js";
 import { HorotoneError } from "../../core/errors.js";
 import type { Context } from "../context.js";
 import { fixedCost } from "../cost.js";
+import { Arg, Args, Query } from "../decorators.js";
 import { refOfId } from "../entities/ids.js";
 import { explanationNode } from "../provenance/types.js";
 import { pageSize } from "../relay/connection.js";
@@ -13,15 +14,14 @@ import { ListedPage, RecommendationExplanation, RecommendationType } from "./typ
 
 @Resolver()
 export class WhyResolver {
-  @Query(() => RecommendationExplanation, {
-    nullable: true,
-    complexity: fixedCost(5 * SEEDED_COST),
-    description:
-      "Why a track or artist is, or is not, among the first `first` recommendations for these seeds and rules.",
-  })
+  @Query(
+    RecommendationExplanation,
+    "Why a track or artist is, or is not, among the first `first` recommendations for these seeds and rules.",
+    { complexity: fixedCost(5 * SEEDED_COST) },
+  )
   async explainRecommendation(
-    @Arg("item", () => ID, { description: "The track or artist." }) id: string,
-    @Args(() => SeededListArgs) args: SeededListArgs,
+    @Arg("item", ID, "The track or artist.") id: string,
+    @Args(SeededListArgs) args: SeededListArgs,
     @Ctx() { view, pacer }: Context,
   ): Promise<RecommendationExplanation> {
     const ref = refOfId(id);

@@ -1,16 +1,16 @@
-import { ArgsType, Field, Int, ObjectType, type ClassType } from "type-graphql";
+import { ArgsType, Int, type ClassType } from "type-graphql";
 import { HorotoneError } from "../../core/errors.js";
-import { Getter } from "../getter.js";
+import { Field, NullableField, ObjectType } from "../decorators.js";
 
-export const DEFAULT_PAGE_SIZE = 20;
+const DEFAULT_PAGE_SIZE = 20;
 export const MAX_PAGE_SIZE = 100;
 
 @ArgsType()
 export class PageArgs {
-  @Field(() => Int, { defaultValue: DEFAULT_PAGE_SIZE, description: `How many, up to ${MAX_PAGE_SIZE}.` })
+  @Field(Int, `How many, up to ${MAX_PAGE_SIZE}.`, { defaultValue: DEFAULT_PAGE_SIZE })
   first!: number;
 
-  @Field(() => String, { nullable: true, description: "Continue after this cursor." })
+  @NullableField(String, "Continue after this cursor.")
   after?: string | null;
 }
 
@@ -28,12 +28,12 @@ interface Edge {
   readonly cursor: string;
 }
 
-@ObjectType({ simpleResolvers: true, description: "Where a page stands in its list." })
+@ObjectType("Where a page stands in its list.")
 export class PageInfo {
-  @Field(() => Boolean, { description: "Whether more items follow." })
+  @Field(Boolean, "Whether more items follow.")
   readonly hasNextPage: boolean;
 
-  @Field(() => Boolean, { description: "Whether this page continues from a cursor." })
+  @Field(Boolean, "Whether this page continues from a cursor.")
   readonly hasPreviousPage: boolean;
 
   constructor(
@@ -45,12 +45,12 @@ export class PageInfo {
     this.hasPreviousPage = hasPreviousPage;
   }
 
-  @Getter(() => String, { nullable: true, description: "The first edge's cursor. Null on an empty page." })
+  @NullableField(String, "The first edge's cursor. Null on an empty page.")
   get startCursor(): string | undefined {
     return this.edges[0]?.cursor;
   }
 
-  @Getter(() => String, { nullable: true, description: "The last edge's cursor. Null on an empty page." })
+  @NullableField(String, "The last edge's cursor. Null on an empty page.")
   get endCursor(): string | undefined {
     return this.edges.at(-1)?.cursor;
   }
@@ -69,13 +69,29 @@ export function pageOf<Item extends Edge>(following: readonly Item[], args: Page
 
 /** The base of a connection type: `class ThingConnection extends ConnectionOf(ThingEdge) {}`. */
 export function ConnectionOf<Item extends Edge>(edgeType: ClassType<Item>): ClassType<Page<Item>> {
-  @ObjectType({ simpleResolvers: true })
+  @ObjectType()
   class Connection {
-    @Field(() => [edgeType], { description: "The items of this page, in order." })
+    @Field([edgeType], "The items of this page, in order.")
     edges!: Item[];
 
-    @Field(() => PageInfo, { description: "How to get the next page." })
+    @Field(PageInfo, "How to get the next page.")
     pageInfo!: PageInfo;
   }
   return Connection;
+}
+
+/** The base of an edge that is a plain pair of a cursor and a node. */
+export function EdgeOf<Item extends object>(
+  nodeType: ClassType<Item>,
+  description: string,
+): ClassType<{ cursor: string; node: Item }> {
+  @ObjectType()
+  class PlainEdge {
+    @Field(String, "Pass it as `after` to continue from here.")
+    cursor!: string;
+
+    @Field(nodeType, description)
+    node!: Item;
+  }
+  return PlainEdge;
 }

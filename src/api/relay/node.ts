@@ -1,10 +1,10 @@
-import "reflect-metadata";
-import { Field, ID, InterfaceType } from "type-graphql";
+import { ID, InterfaceType } from "type-graphql";
 import { HorotoneError } from "../../core/errors.js";
+import { Field } from "../decorators.js";
 
 @InterfaceType({ description: "An object that `node(id:)` can fetch again." })
 export abstract class Node {
-  @Field(() => ID, { simple: true, description: "Opaque, unique across types, and stable across builds." })
+  @Field(ID, "Opaque, unique across types, and stable across builds.")
   readonly id!: string;
 }
 

@@ -1,18 +1,4 @@
-import {
-  Arg,
-  Args,
-  ArgsType,
-  Ctx,
-  Field,
-  FieldResolver,
-  Float,
-  ID,
-  Int,
-  ObjectType,
-  Query,
-  Resolver,
-  Root,
-} from "type-graphql";
+import { ArgsType, Ctx, Float, ID, Int, Resolver, Root } from "type-graphql";
 import type { View } from "../../app/serving/view.js";
 import { neighbourhood } from "../../graph/neighbourhood.js";
 import { closestRelative, neighboursOf } from "../../graph/space.js";
@@ -21,11 +7,11 @@ import { distance } from "../../math/ball.js";
 import type { NearEntity } from "../../graph/nearest.js";
 import type { Context } from "../context.js";
 import { fixedCost, listCost, pageCost, SEARCH_COST } from "../cost.js";
+import { Arg, Args, Field, FieldResolver, NullableField, ObjectType, Query } from "../decorators.js";
 import { EntityEdge, entityAfter } from "../entities/edge.js";
 import { requireById } from "../entities/ids.js";
 import { EntityKind } from "../entities/kinds.js";
 import { Entity, entityNode } from "../entities/types.js";
-import { Getter } from "../getter.js";
 import { Link } from "../links/types.js";
 import type { Paced } from "../pacer.js";
 import { ConnectionOf, inRange, PageArgs, pageOf, pageSize, type Page } from "../relay/connection.js";
@@ -34,43 +20,43 @@ const MAX_NEIGHBOURHOOD = 500;
 /** Finding a closest parent or child reads the depth of every entity. */
 const RELATIVE_COST = 10 * SEARCH_COST;
 
-const KIND = { nullable: true, description: "Only entities of this kind." };
+const KIND = "Only entities of this kind.";
 
 @ArgsType()
 class NearestArgs extends PageArgs {
-  @Field(() => EntityKind, KIND)
+  @NullableField(EntityKind, KIND)
   kind?: Kind | null;
 }
 
-@ObjectType({ description: "An entity near another in the ball." })
+@ObjectType("An entity near another in the ball.")
 class NeighbourEdge extends EntityEdge {
   constructor(view: View, neighbour: NearEntity) {
     super(view, neighbour.entity, neighbour.distance);
   }
 
-  @Getter(() => Entity, { description: "The neighbour." })
+  @Field(Entity, "The neighbour.")
   get node(): Entity {
     return entityNode(this.view, this.entity);
   }
 
-  @Getter(() => Float, { description: "The Poincaré distance between the two." })
+  @Field(Float, "The Poincaré distance between the two.")
   get distance(): number {
     return this.sortValue;
   }
 }
 
-@ObjectType({ description: "Entities by distance, the nearest first." })
+@ObjectType("Entities by distance, the nearest first.")
 class NeighbourConnection extends ConnectionOf(NeighbourEdge) {}
 
-@ObjectType({ simpleResolvers: true, description: "As much of the graph as a map shows at once." })
+@ObjectType("As much of the graph as a map shows at once.")
 class Neighbourhood {
-  @Field(() => [Entity], { description: "A mix of all kinds. The entity that it is around comes first." })
+  @Field([Entity], "A mix of all kinds. The entity that it is around comes first.")
   entities!: Entity[];
 
-  @Field(() => [Link], {
-    description:
-      "Links among them: all of the centre's, and those from the best three parents of the others.",
-  })
+  @Field(
+    [Link],
+    "Links among them: all of the centre's, and those from the best three parents of the others.",
+  )
   links!: Link[];
 }
 
@@ -94,49 +80,50 @@ function relative(
 }
 
 @Resolver(() => Entity)
-class SpaceResolver {
-  @FieldResolver(() => NeighbourConnection, {
-    complexity: pageCost(SEARCH_COST),
-    description: "Its neighbours in exact Poincaré order, without itself and without blocked entities.",
-  })
+export class SpaceResolver {
+  @FieldResolver(
+    NeighbourConnection,
+    "Its neighbours in exact Poincaré order, without itself and without blocked entities.",
+    { complexity: pageCost(SEARCH_COST) },
+  )
   nearest(
     @Root() root: Entity,
-    @Args(() => NearestArgs) args: NearestArgs,
+    @Args(NearestArgs) args: NearestArgs,
     @Ctx() { pacer }: Context,
   ): Paced<Page<NeighbourEdge>> {
     return pacer.run(() => nearestPage(root, args));
   }
 
-  @FieldResolver(() => NeighbourEdge, {
-    nullable: true,
-    complexity: fixedCost(RELATIVE_COST),
-    description: "The nearest entity that lies shallower in the ball, linked or not. Null if none does.",
-  })
+  @FieldResolver(
+    NeighbourEdge,
+    "The nearest entity that lies shallower in the ball, linked or not. Null if none does.",
+    { nullable: true, complexity: fixedCost(RELATIVE_COST) },
+  )
   closestParent(
     @Root() root: Entity,
     @Ctx() { pacer }: Context,
-    @Arg("kind", () => EntityKind, KIND) kind?: Kind | null,
+    @Arg("kind", EntityKind, KIND, { nullable: true }) kind?: Kind | null,
   ): Paced<NeighbourEdge | null> {
     return pacer.run(() => relative(root, "parent", kind));
   }
 
-  @FieldResolver(() => NeighbourEdge, {
-    nullable: true,
-    complexity: fixedCost(RELATIVE_COST),
-    description: "The nearest entity that lies deeper in the ball, linked or not. Null if none does.",
-  })
+  @FieldResolver(
+    NeighbourEdge,
+    "The nearest entity that lies deeper in the ball, linked or not. Null if none does.",
+    { nullable: true, complexity: fixedCost(RELATIVE_COST) },
+  )
   closestChild(
     @Root() root: Entity,
     @Ctx() { pacer }: Context,
-    @Arg("kind", () => EntityKind, KIND) kind?: Kind | null,
+    @Arg("kind", EntityKind, KIND, { nullable: true }) kind?: Kind | null,
   ): Paced<NeighbourEdge | null> {
     return pacer.run(() => relative(root, "child", kind));
   }
 
-  @Query(() => Float, { nullable: true, description: "The Poincaré distance between two entities." })
+  @Query(Float, "The Poincaré distance between two entities.")
   distance(
-    @Arg("from", () => ID, { description: "One entity." }) from: string,
-    @Arg("to", () => ID, { description: "The other." }) to: string,
+    @Arg("from", ID, "One entity.") from: string,
+    @Arg("to", ID, "The other.") to: string,
     @Ctx() { view }: Context,
   ): number {
     return distance(
@@ -145,19 +132,15 @@ class SpaceResolver {
     );
   }
 
-  @Query(() => Neighbourhood, {
-    nullable: true,
-    complexity: listCost<{ first: number }>(({ first }) => Math.min(first, MAX_NEIGHBOURHOOD), 2000),
-    description:
-      "An entity with its best links and its nearest neighbours of each kind, or else an overview of the most played.",
-  })
+  @Query(
+    Neighbourhood,
+    "An entity with its best links and its nearest neighbours of each kind, or else an overview of the most played.",
+    { complexity: listCost<{ first: number }>(({ first }) => Math.min(first, MAX_NEIGHBOURHOOD), 2000) },
+  )
   async neighbourhood(
-    @Arg("around", () => ID, { nullable: true, description: "The entity at the centre." })
+    @Arg("around", ID, "The entity at the centre.", { nullable: true })
     around: string | null | undefined,
-    @Arg("first", () => Int, {
-      defaultValue: 300,
-      description: `How many entities at most, up to ${MAX_NEIGHBOURHOOD}.`,
-    })
+    @Arg("first", Int, `How many entities at most, up to ${MAX_NEIGHBOURHOOD}.`, { defaultValue: 300 })
     first: number,
     @Ctx() { view, pacer }: Context,
   ): Promise<Neighbourhood> {
@@ -170,5 +153,3 @@ class SpaceResolver {
     };
   }
 }
-
-export const spaceResolvers = [SpaceResolver] as const;
