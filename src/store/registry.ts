@@ -4,6 +4,9 @@ import { readBlob, writeBlob } from "./chunks.js";
 import type { Database, Run } from "./database.js";
 import { readState } from "./state.js";
 
+/** Opens the note that ingest keeps of where a key led before its present redirect. */
+const ONCE = " once ";
+
 /**
  * Each build writes a registry, and the state node names the present one: that of the newest build ever activated.
  * It stays when its build is rolled back or deleted.
@@ -36,14 +39,21 @@ export async function readBuildRegistry(
     [ref.key, registry.get(refText(ref))].find(
       (key) => key !== undefined && findEntity(entities, { ...ref, key }) !== undefined,
     );
-  const later = Array.from(await readRegistryOf(database, registryOwner), ([text, key]) => {
-    const former = parseRef(text)!;
-    return [{ ...former, key }, former];
-  });
-  // First the keys that replaced this build's, and then those that were issued and replaced in between.
-  for (const [from, to] of [...later, ...later.map((pair) => pair.toReversed())]) {
-    const key = keyHere(from) === undefined && !registry.has(refText(from)) ? keyHere(to) : undefined;
-    if (key !== undefined) registry.set(refText(from), key);
+  const earlier: EntityRef[][] = [];
+  const present: EntityRef[][] = [];
+  for (const [text, key] of await readRegistryOf(database, registryOwner)) {
+    const { kind, key: former } = parseRef(text)!;
+    const [redirects, alias] = former.startsWith(ONCE)
+      ? [earlier, former.slice(ONCE.length)]
+      : [present, former];
+    redirects.push([key, alias].map((each) => ({ kind, key: each })));
+  }
+  for (const later of [earlier, present]) {
+    // First the keys that replaced this build's, and then those that were issued and replaced in between.
+    for (const [from, to] of [...later, ...later.map((pair) => pair.toReversed())]) {
+      const key = keyHere(from) === undefined && !registry.has(refText(from)) ? keyHere(to) : undefined;
+      if (key !== undefined) registry.set(refText(from), key);
+    }
   }
   return registry;
 }

@@ -4,13 +4,16 @@ import type { Kind, RefText } from "../../core/kinds.js";
 import type { Drafts } from "./drafts.js";
 
 /*
- * Besides redirects, the registry holds two sorts of note. Their keys open with a space, which no real key does.
+ * Besides redirects, the registry holds three sorts of note. Their keys open with a space, which no real key does.
  * `Track: by STEM` says that track keys were derived under an artist's name. Only then can such keys be in use, so a
  * catalogue that has had ids from the start needs no redirect for any of its tracks.
  * `KIND: split KEY` names the entity that KEY was split from, and returns to if the split is undone.
+ * `KIND: once KEY` names the key that KEY led to before that one was replaced too. Flat redirects lose that step, and
+ * a rollback needs it to tell a duplicate's old keys from its survivor's.
  */
 const stemNote = (stem: string): RefText => `Track: by ${stem}`;
 export const splitNote = (kind: Kind, key: string): RefText => `${kind}: split ${key}`;
+const onceNote = (kind: Kind, key: string): RefText => `${kind}: once ${key}`;
 
 /** The stored registry, brought up to date kind by kind. It stays flat: every alias leads straight to a key. */
 export class RegistryUpdate {
@@ -55,10 +58,11 @@ export class RegistryUpdate {
         redirect(this.stored.get(`${kind}:${own}`), key);
     }
     for (const [ref, target] of this.entries) {
-      if (!ref.startsWith(`${kind}:`)) continue;
+      if (!ref.startsWith(`${kind}:`) || ref.startsWith(onceNote(kind, ""))) continue;
       const alias = ref.slice(kind.length + 1);
       const key = redirects.get(target) ?? target;
-      if (isPresent(alias)) this.entries.delete(ref);
+      if (key !== target && !alias.startsWith(" ")) cached(this.entries, onceNote(kind, alias), () => target);
+      if (isPresent(alias)) for (const ended of [ref, onceNote(kind, alias)]) this.entries.delete(ended);
       else this.entries.set(ref, key);
       if (ref.startsWith(splitNote(kind, ""))) redirect(ref.slice(splitNote(kind, "").length), key);
     }

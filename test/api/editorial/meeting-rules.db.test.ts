@@ -153,6 +153,19 @@ describe("a rename", () => {
 });
 
 describe("a merge", () => {
+  it("of a track holds, and can be undone, in a build from before the track's key changed", async () => {
+    const [duplicate, survivor] = await idsOf("track", "Rivet Song 1", "Willow Song 1");
+    await edit(server, "entityMerge", { id: await idOf("artist", "Rivet"), into: anvil });
+    await build();
+    const { id } = await byId(duplicate);
+    const { rule } = await edit(server, "entityMerge", { id, into: survivor });
+    await build();
+    await rollBack(firstBuild);
+    expect((await byId(duplicate)).id).toBe(survivor);
+    await edit(server, "ruleUndo", { id: rule.id });
+    expect((await byId(id)).id).toBe(duplicate);
+  });
+
   it("is reversed by a split, which gives the duplicate its id and name back, for imports too", async () => {
     const [duplicate, piston] = [await artist("Pistons Live"), await artist("Piston")];
     await edit(server, "entityMerge", { id: duplicate.id, into: piston.id });

@@ -39,7 +39,7 @@ export async function build({ withHeldOut = false, rewrite = (row: string) => ro
     ]),
     artists: file("artists.csv", ["artist,genre", "Anvil,Metal", "Rivet,Metal", "Willow,Folk", "Fern,Folk"]),
   };
-  const settings = buildSettings.parse({ threads: 1, keepBuilds: 10 });
+  const settings = buildSettings.parse({ threads: 1, keepBuilds: 20 });
   const { id } = await runBuild(server.store, {
     inputs,
     sample: false,
