@@ -89,11 +89,9 @@ export function effectOfUndoing(delta: Delta, rule: Rule): Effect {
   // Ending a correction changes the next build, even where this one stays as it is.
   const isKept =
     !ruleKind(action).correction && delta.before.rules.isActive(rule) && holds(delta.after, action);
-  const isIdle = isKept || !isStanding(rule, delta.before.rules.now);
-  return compare(delta, `Undo: ${describeAction(action)}`, [rule], {
-    ...forecastOf("previewUndo", delta, action),
-    isIdle,
-  });
+  const forecast = forecastOf("previewUndo", delta, action);
+  const isIdle = forecast.isIdle || isKept || !isStanding(rule, delta.before.rules.now);
+  return compare(delta, `Undo: ${describeAction(action)}`, [rule], { ...forecast, isIdle });
 }
 
 export function effectOfImporting(delta: Delta, rules: readonly Rule[], skipped: number): Effect {

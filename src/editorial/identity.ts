@@ -10,12 +10,22 @@ import { resolve, resolveParts } from "./targets.js";
 
 /* Merges and splits change what an entity is. This file says what that means for the rules made before them. */
 
+/** The renames of the target itself, whatever their status. Those of an entity that it was merged into do not count. */
+function renamesOf(rules: RuleSet, target: Target): Rule<Rename>[] {
+  return rules.of<Rename>("rename", target).filter(({ action }) => action.entity.key === target.key);
+}
+
+/** The target under a name that no rename gave it. A rename brings its own name, for as long as it holds. */
+export function unrenamed(rules: RuleSet, target: Target): Target {
+  let { name } = target;
+  for (const { action } of renamesOf(rules, target).reverse())
+    if (action.name === name) name = action.entity.name;
+  return { ...target, name };
+}
+
 /** Whether splitting `alias` off the survivor brings back the duplicate of a merge: it is the duplicate's name. */
 export function reverses(rules: RuleSet, alias: string, { entity }: Merge): boolean {
-  return (
-    alias === entity.name ||
-    rules.of<Rename>("rename", entity).some(({ action }) => action.entity.name === alias)
-  );
+  return alias === entity.name || renamesOf(rules, entity).some(({ action }) => action.entity.name === alias);
 }
 
 /** Whether a merge is in force, and no later split has reversed it. */

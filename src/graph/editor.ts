@@ -36,6 +36,9 @@ export class GraphEditor extends Graph {
     const added = { kind, key, name, plays, vector: provisionalPoint(this, { kind, key }, ties) };
     this.overlay.provisional.push(added);
     this.addKey(added, entity);
+    // An earlier build may have had it under another key, which clients have saved.
+    const builtAs = this.redirect(added);
+    if (this.findExactly(builtAs) === undefined) this.addKey(builtAs, entity);
     this.respell(entity);
     return entity;
   }
@@ -91,18 +94,16 @@ export class GraphEditor extends Graph {
 
   /**
    * Replaces an artist's primary genre. Links that editors added from other genres stay. `owner` is the member that it was
-   * meant for. With `ifUnset`, it gives way to a genre of the artist or of a duplicate that was merged before `owner`.
+   * meant for. It gives way to a genre of the members before `owner` and, with `ifUnset`, to that of `owner` too.
    */
   setGenre(artist: number, genre: number | null, { ifUnset = false, owner = artist } = {}): void {
     const members = this.members(artist);
     const hasGenre = (member: number): boolean =>
       this.withOwnGenre.has(member) ||
       (!this.isProvisional(member) && groupsInBuild(this, member).length > 0);
-    const givesWay = ifUnset && members.slice(0, Math.max(1, members.indexOf(owner))).some(hasGenre);
+    const givesWay = members.slice(0, members.indexOf(owner) + Number(ifUnset)).some(hasGenre);
     // A duplicate leaves the genre that it was corrected out of, even where its survivor keeps another.
-    const moving = this.builtMembers(artist).filter(
-      (member) => !givesWay || (member === owner && owner !== artist),
-    );
+    const moving = this.builtMembers(artist).filter((member) => !givesWay || (member === owner && !ifUnset));
     for (const member of moving) {
       for (const listedIn of groupsInBuild(this, member)) {
         const former = cached(this.overlay.formerMembers, listedIn, () => new Set());
@@ -111,7 +112,7 @@ export class GraphEditor extends Graph {
       }
     }
     if (givesWay) return;
-    if (!ifUnset || owner !== artist) this.withOwnGenre.add(owner);
+    if (!ifUnset) this.withOwnGenre.add(owner);
     if (this.overlay.genres.get(artist) === genre) return;
     this.overlay.genres.set(artist, genre);
     this.unlink(artist, ({ origin }) => origin === "genre");

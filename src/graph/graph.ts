@@ -54,11 +54,13 @@ export class Graph extends Memo {
 
   /** The entity that a key names today, through redirects and merges. */
   find(ref: EntityRef): number | undefined {
-    const { entities, registry } = this.data;
-    const entity =
-      this.findExactly(ref) ??
-      findEntity(entities, { kind: ref.kind, key: registry.get(refText(ref)) ?? ref.key });
+    const entity = this.findExactly(ref) ?? this.findExactly(this.redirect(ref));
     return entity === undefined ? undefined : this.survivor(entity);
+  }
+
+  /** The key that builds have put in the place of this one, or else itself. This build may have neither. */
+  redirect(ref: EntityRef): EntityRef {
+    return { kind: ref.kind, key: this.data.registry.get(refText(ref)) ?? ref.key };
   }
 
   /** The entity that was built or added under this very key, even if it has been merged since. */

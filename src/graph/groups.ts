@@ -58,7 +58,9 @@ export function genreNames(graph: Graph, entity: number): string[] {
     const genre = genreListedAs(graph, listed);
     return genre === null ? listed : graph.name(genre);
   });
-  const chosen = graph.overlay.genres.get(entity);
-  if (chosen !== undefined) names.splice(0, 1, ...(chosen === null ? [] : [graph.name(chosen)]));
+  // A genre that an editor set replaces the catalogue's first.
+  if (graph.overlay.genres.has(entity)) names.shift();
+  const primary = graph.kind(entity) === "Artist" ? groupOf(graph, entity) : undefined;
+  if (primary !== undefined) names.unshift(graph.name(primary));
   return [...new Set(names)];
 }

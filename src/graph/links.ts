@@ -57,6 +57,12 @@ export function addedLink(graph: Graph, parent: number, child: number): AddedLin
   return addedLinks(graph, child, "parents").findLast((link) => link.parent === parent);
 }
 
+/** The strength that editors last gave a link, even where the build's own link counts instead. */
+export function askedStrength(graph: Graph, parent: number, child: number): number | undefined {
+  const links = graph.overlay.links.parents.get(child);
+  return links?.find((link) => link.parent === parent && link.origin === "link")?.strength;
+}
+
 export function isLinked(graph: Graph, parent: number, child: number): boolean {
   return hasBuiltLink(graph, parent, child) || addedLink(graph, parent, child) !== undefined;
 }

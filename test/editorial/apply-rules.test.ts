@@ -174,6 +174,35 @@ describe("a merge", () => {
     expect(graph.name(groupOf(graph, at("Artist:anne"))!)).toBe("pop");
   });
 
+  it("gives a survivor no name of an entity that the duplicate was once merged into", () => {
+    const editor = editing();
+    const { rule } = editor.add({ type: "merge", entity: anne, into: bob });
+    editor.add({ type: "rename", entity: bob, name: "Zed" });
+    rule.undoneAt = iso(NOW);
+    editor.add({ type: "merge", entity: anne, into: ann });
+    expect(editor.on(joined, NOW + 2 * DAY).graph.spellings(0)).toEqual(["ann", "anne"]);
+  });
+
+  it("keeps the order of duplicates for a genre that a build has passed on, or that came with an addition", () => {
+    const editor = editing();
+    editor.add({ type: "genre", entity: bob, genre: "rock" });
+    editor.add({ type: "merge", entity: bob, into: anne });
+    const built = smallBuild({
+      entities: { "Genre:pop": [], "Genre:rock": [], "Artist:ann": [], "Artist:anne": [], "Artist:cy": [] },
+      links: [
+        ["Genre:pop", "Artist:ann", 1],
+        ["Genre:rock", "Artist:anne", 1],
+      ],
+      redirects: [["Artist:bob", "anne"]],
+    });
+    const later = editing(built, editor.rules);
+    later.add({ type: "add", kind: "Artist", name: "Di", genre: "rock" });
+    for (const entity of [ann, anne, ref("Artist:di")])
+      later.add({ type: "merge", entity, into: ref("Artist:cy") });
+    const { graph, at } = later.on();
+    expect(graph.name(groupOf(graph, at("Artist:cy"))!)).toBe("pop");
+  });
+
   it("does not bring back the genre that the duplicate was corrected out of", () => {
     const editor = editing();
     editor.add({ type: "genre", entity: bob, genre: "ska" });
@@ -215,6 +244,17 @@ describe("corrections", () => {
       [["ann", 1]],
     ]);
     expect(genreNames(graph, at("Artist:ann"))).toEqual(["Zydeco", "folk"]);
+  });
+
+  it("leave a new genre its first name once its rename is undone, whichever rule now creates it", () => {
+    const editor = editing();
+    editor.add({ type: "genre", entity: ann, genre: "Ska" });
+    editor.add({ type: "rename", entity: ref("Genre:ska"), name: "Zed" });
+    editor.add({ type: "genre", entity: bob, genre: "Zed" });
+    for (const rule of editor.rules.slice(0, 2)) rule.undoneAt = iso(NOW);
+    const { graph, at } = editor.on();
+    expect(graph.spellings(at("Genre:ska"))).toEqual(["Ska"]);
+    expect(correctionsOf(editor.on())).toMatchObject([{ genreName: "Ska" }]);
   });
 
   it("take the genre of this very name, where another differs from it in case", () => {
@@ -290,6 +330,14 @@ describe("corrections", () => {
     expect(correctionsOf(editor.on())).toEqual([{ type: "split", entity: ann, alias: "Ann!" }]);
   });
 
+  it("keep no alias of an undone rename, though a newer one replaced that name", () => {
+    const editor = editing();
+    for (const name of ["Bo", "Bobby"]) editor.add({ type: "rename", entity: bob, name });
+    editor.rules[0].undoneAt = iso(NOW);
+    const { graph, at } = editor.on();
+    expect(graph.spellings(at("Artist:bob"))).toEqual(["Bobby", "bob"]);
+  });
+
   it("let the newest name win, even where it repeats an older rule", () => {
     const editor = editing();
     for (const name of ["Annie", "Anna", "Annie", "Annie"]) editor.add({ type: "rename", entity: ann, name });
@@ -305,6 +353,21 @@ it("scores an added link by its place among the parent's own", () => {
     return Object.fromEntries(editor.on().parents("Track:bob/solo")).fm;
   };
   expect([0, 0.5, 1].map(scoreAt)).toEqual([0.1, 0.5, 0.9]);
+});
+
+it("lists a linked genre among the genres of an artist who has no other", () => {
+  const editor = editing();
+  editor.add({ type: "link", parent: ref("Genre:rock"), entity: anne });
+  const { graph, at } = editor.on();
+  expect(genreNames(graph, at("Artist:anne"))).toEqual(["rock"]);
+});
+
+it("stores an overridden link strength anew, though the build has the link and nothing changes yet", () => {
+  const editor = editing();
+  for (const strength of [0.25, 0.5, 0.25, 0.25])
+    expect(editor.add({ type: "link", parent: fm, entity: one, strength }).effect.changesNothing).toBe(true);
+  expect(editor.rules).toMatchObject([0.25, 0.5, 0.25].map((strength) => ({ action: { strength } })));
+  expect(editor.book().undo(editor.rules[2].id).effect.changesNothing).toBe(true);
 });
 
 describe("a new single", () => {
@@ -346,6 +409,15 @@ describe("a new single", () => {
       expect(graph.details(at(real))).toEqual({ explicit: true });
     },
   );
+
+  it("answers to the keys that builds gave it, once the logs have dropped it again", () => {
+    const editor = editing();
+    editor.add(single);
+    const keys = ["Track:ann/new-song", "Track:anne/new-song", "Track:id-7"] as const;
+    const redirects = keys.slice(0, 2).map((key): [RefText, string] => [key, "id-7"]);
+    const { graph } = editor.on(smallBuild({ ...SKETCH, redirects }));
+    expect(keys.map((key) => graph.find(ref(key)))).toEqual(keys.map(() => graph.count - 1));
+  });
 
   it("stays blocked after a rollback, where the block was put on the track that took it over", () => {
     const editor = editing();

@@ -9,7 +9,7 @@ import type { Tie } from "../../graph/provisional.js";
 import { songOf, tracksTitled } from "../../graph/songs.js";
 import { derivedKey, plainIsrc } from "../../text/names.js";
 import { artists, LIMITS, name, ref, Refusal, text } from "../fields.js";
-import { survivorsOf, wasMergedAway } from "../identity.js";
+import { survivorsOf } from "../identity.js";
 import type { RuleSet, Ruling } from "../rule-set.js";
 import { isStanding, type Rule, type Target } from "../rule.js";
 import {
@@ -22,7 +22,7 @@ import {
   resolveEach,
   targetOf,
 } from "../targets.js";
-import { genreNamed } from "./genre.js";
+import { addMissingGenre, genreNamed, giveGenre } from "./genre.js";
 import type { RuleKind } from "./kind.js";
 import { addMissingArtists, type Performers } from "./performers.js";
 
@@ -154,7 +154,7 @@ function addEntity(action: Add, editing: Ruling<GraphEditor>): void {
   graph.addKey(target, entity);
   // Logs seldom say that a track is explicit or limited to some markets, and that must not be lost.
   graph.addDetails(entity, action.details);
-  if (genre && resolve(graph, genre) === undefined) graph.add(genre, [{ entity, weight: 1 }]);
+  addMissingGenre(editing, genre, entity);
 }
 
 function addLinks(action: Add, editing: Ruling<GraphEditor>): void {
@@ -163,8 +163,7 @@ function addLinks(action: Add, editing: Ruling<GraphEditor>): void {
   if (child === undefined) return;
   const isWaiting = awaitsPlays(graph, child);
   // Once the logs have the artist, a genre from the catalogue comes first.
-  for (const genre of resolveEach(graph, [action.genre]))
-    graph.setGenre(child, genre, { ifUnset: !isWaiting || wasMergedAway(editing, action.entity) });
+  if (action.genre) giveGenre(editing, action, { ifUnset: !isWaiting });
   if (!isWaiting) return;
   const artists = resolveEach(graph, action.artists).map((entity) => ({ entity, weight: ARTIST_STRENGTH }));
   for (const { entity: parent, weight } of [...stationsOf(graph, action), ...artists])

@@ -1,10 +1,12 @@
 import { z } from "zod";
+import type { GraphEditor } from "../../graph/editor.js";
 import type { Graph } from "../../graph/graph.js";
 import { builtGroups, primaryGroups } from "../../graph/groups.js";
 import { closestNamed } from "../../graph/lookup.js";
 import { derivedKey } from "../../text/names.js";
 import { name, ref } from "../fields.js";
-import { builtCorrection, standingMerge, wasMergedAway, wasRejoined } from "../identity.js";
+import { builtCorrection, standingMerge, unrenamed, wasMergedAway, wasRejoined } from "../identity.js";
+import type { Ruling } from "../rule-set.js";
 import type { Target } from "../rule.js";
 import { named, requireTarget, resolve, targetOf } from "../targets.js";
 import type { RuleKind } from "./kind.js";
@@ -19,6 +21,33 @@ export function genreNamed(graph: Graph, name: string): Target {
   const key = derivedKey("Genre", name);
   const genre = closestNamed(graph, "Genre", name).at(0) ?? graph.find({ kind: "Genre", key });
   return genre === undefined ? { kind: "Genre", key, name, otherKeys: [] } : targetOf(graph, genre);
+}
+
+/** Creates a genre that this build lacks, beside its artist. */
+export function addMissingGenre(
+  { graph, rules }: Ruling<GraphEditor>,
+  genre: Target | null,
+  artist: number,
+): void {
+  if (genre && resolve(graph, genre) === undefined)
+    graph.add(unrenamed(rules, genre), [{ entity: artist, weight: 1 }]);
+}
+
+/** Gives the artist a genre, or none. If she was merged away, her survivor takes it only for want of another. */
+export function giveGenre(
+  editing: Ruling<GraphEditor>,
+  { entity: target, genre }: Pick<GenreSet, "entity" | "genre">,
+  { ifUnset = false } = {},
+): void {
+  const { graph } = editing;
+  const artist = resolve(graph, target);
+  if (artist === undefined) return;
+  const isDuplicate = wasMergedAway(editing, target);
+  // Once a build has made her merge, she stands where that survivor does, and behind its own genre.
+  const owner =
+    (isDuplicate ? (graph.findExactly(target) ?? graph.asBuilt.find(target)) : undefined) ?? artist;
+  ifUnset ||= isDuplicate && graph.key(owner) !== target.key;
+  graph.setGenre(artist, (genre && resolve(graph, genre)) ?? null, { ifUnset, owner });
 }
 
 export const genre: RuleKind<GenreSet, typeof request> = {
@@ -38,25 +67,18 @@ export const genre: RuleKind<GenreSet, typeof request> = {
   toRow: ({ genre }) => ({ value: genre?.name }),
   fromRow: (row) => ({ entity: row.entity(), genre: row.value }),
   steps: {
-    addEntities({ entity: target, genre }, { graph }) {
-      const entity = resolve(graph, target);
-      if (entity !== undefined && genre && resolve(graph, genre) === undefined)
-        graph.add(genre, [{ entity, weight: 1 }]);
+    addEntities({ entity, genre }, editing) {
+      const artist = resolve(editing.graph, entity);
+      if (artist !== undefined) addMissingGenre(editing, genre, artist);
     },
-    amend(action, editing) {
-      const { graph } = editing;
-      const artist = resolve(graph, action.entity);
-      if (artist === undefined) return;
-      const genre = (action.genre && resolve(graph, action.genre)) ?? null;
-      const ifUnset = wasMergedAway(editing, action.entity);
-      graph.setGenre(artist, genre, { ifUnset, owner: ifUnset ? graph.findExactly(action.entity) : artist });
-    },
+    amend: (action, editing) => giveGenre(editing, action),
   },
   correction({ entity, genre }, present) {
     if (!genre || wasRejoined(present, entity)) return undefined;
     // Ingest knows a duplicate by the key in its merge.
     const { key } = standingMerge(present.rules, entity)?.entity ?? entity;
-    return { type: "genre", artistKey: key, genreKey: genre.key, genreName: genre.name };
+    const genreName = unrenamed(present.rules, genre).name;
+    return { type: "genre", artistKey: key, genreKey: genre.key, genreName };
   },
   reverse: (action) => ({ ...action, genre: action.previous }),
   holds(action, artist, { graph }) {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { linkKindBetween } from "../../core/kinds.js";
-import { addedLink, hasBuiltLink } from "../../graph/links.js";
+import { askedStrength, hasBuiltLink } from "../../graph/links.js";
 import { DEFAULTS, ref, Refusal } from "../fields.js";
 import { placeForecast } from "../places.js";
 import type { Target } from "../rule.js";
@@ -38,16 +38,21 @@ export const link: RuleKind<LinkAdd, typeof request> = {
   },
   holds(action, entity, { graph }) {
     const parent = resolve(graph, action.parent);
-    if (parent === undefined || parent === entity || hasBuiltLink(graph, parent, entity)) return true;
-    const added = addedLink(graph, parent, entity);
-    return added?.origin === "link" && added.strength === action.strength;
+    return (
+      parent === undefined || parent === entity || askedStrength(graph, parent, entity) === action.strength
+    );
   },
   preview(action, entity, delta) {
     const parent = resolve(delta.after.graph, action.parent);
-    if (parent === undefined || !RECOMMENDED_KINDS.includes(action.entity.kind)) return { notes: [] };
-    const forecast = placeForecast(delta, entity, parent);
-    const isBuilt = hasBuiltLink(delta.after.graph, parent, entity);
-    const note = isBuilt && "They are linked already. The rule keeps them linked if a later build does not.";
-    return { ...forecast, notes: [note, ...forecast.notes] };
+    if (parent === undefined) return { notes: [] };
+    const isListed = RECOMMENDED_KINDS.includes(action.entity.kind);
+    const forecast = isListed ? placeForecast(delta, entity, parent) : { notes: [] };
+    const isIdle = hasBuiltLink(delta.after.graph, parent, entity);
+    const note = isIdle && "They are linked already. The rule keeps them linked if a later build does not.";
+    return { ...forecast, notes: [note, ...forecast.notes], isIdle };
+  },
+  previewUndo(action, entity, { after: { graph } }) {
+    const parent = resolve(graph, action.parent);
+    return { notes: [], isIdle: parent !== undefined && hasBuiltLink(graph, parent, entity) };
   },
 };

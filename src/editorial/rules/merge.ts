@@ -1,10 +1,9 @@
 import { z } from "zod";
 import { ref, Refusal } from "../fields.js";
-import { mergeStands, wasMergedAway } from "../identity.js";
+import { mergeStands, unrenamed, wasMergedAway } from "../identity.js";
 import type { Target } from "../rule.js";
 import { named, refOf, requireTarget, resolve } from "../targets.js";
 import type { RuleKind } from "./kind.js";
-import type { Rename } from "./rename.js";
 
 export type Merge = { type: "merge"; entity: Target; into: Target };
 
@@ -32,9 +31,8 @@ export const merge: RuleKind<Merge, typeof request> = {
       if (entity === undefined || into === undefined) return;
       const stands = mergeStands(rules, rule);
       if (entity === into && (stands || rules.isInBuild(rule))) {
-        // The build has made the merge, but its logs may lack the duplicate's name. A rename brings its own name.
-        const [renaming] = rules.of<Rename>("rename", action.entity);
-        graph.addAliases(into, [(renaming?.action ?? action).entity.name]);
+        // The build has made the merge, but its logs may lack the duplicate's name.
+        graph.addAliases(into, [unrenamed(rules, action.entity).name]);
       }
       // A build may have the duplicate inside a third entity, by a merge that has ended. That one must stay apart.
       if (entity !== into && stands && !wasMergedAway(editing, action.entity)) graph.merge(entity, into);
@@ -42,7 +40,7 @@ export const merge: RuleKind<Merge, typeof request> = {
   },
   correction({ entity, into }, { rules }, rule) {
     // An added survivor is provisional until the logs have it, so a build must not make it out of the duplicate.
-    const intoName = rules.of("add", into).length > 0 ? undefined : into.name;
+    const intoName = rules.of("add", into).length > 0 ? undefined : unrenamed(rules, into).name;
     return mergeStands(rules, rule)
       ? { type: "merge", entity: refOf(entity), into: refOf(into), intoName }
       : undefined;

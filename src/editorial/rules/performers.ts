@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { GraphEditor } from "../../graph/editor.js";
 import type { Tie } from "../../graph/provisional.js";
 import { artists, ref } from "../fields.js";
-import { builtCorrection, standingMerge, wasMergedAway, wasRejoined } from "../identity.js";
+import { builtCorrection, standingMerge, unrenamed, wasMergedAway, wasRejoined } from "../identity.js";
 import type { Ruling } from "../rule-set.js";
 import { ruleStatus, type Target } from "../rule.js";
 import {
@@ -33,7 +33,7 @@ export function addMissingArtists(
 ): void {
   for (const artist of artists.filter((target) => resolve(graph, target) === undefined)) {
     const addition = rules.of("add", artist).at(-1);
-    if (!addition || ruleStatus(addition, rules.now) !== "expired") graph.add(artist, ties);
+    if (!addition || ruleStatus(addition, rules.now) !== "expired") graph.add(unrenamed(rules, artist), ties);
   }
 }
 

@@ -4,7 +4,7 @@ import { spelled } from "../../graph/lookup.js";
 import { tracksTitled } from "../../graph/songs.js";
 import { identityOf } from "../../text/names.js";
 import { name, ref } from "../fields.js";
-import { mergeStands, standingMerge, wasMergedAway } from "../identity.js";
+import { mergeStands, standingMerge, unrenamed, wasMergedAway } from "../identity.js";
 import type { RuleSet } from "../rule-set.js";
 import type { Target } from "../rule.js";
 import { named, refOf, requireTarget, resolve } from "../targets.js";
@@ -49,7 +49,7 @@ export const rename: RuleKind<Rename, typeof request> = {
       if (entity === undefined) return;
       if (!wasMergedAway(editing, action.entity)) editing.graph.rename(entity, action.name);
       // The logs may have dropped the old name since.
-      editing.graph.addAliases(entity, [action.entity.name, action.name]);
+      editing.graph.addAliases(entity, [unrenamed(editing.rules, action.entity).name, action.name]);
     },
   },
   correction(action, present) {
