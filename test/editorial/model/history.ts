@@ -99,10 +99,13 @@ export function headsOfBuild(logs: Logs, rules: Rule[]): Heads {
   for (const { subject, other } of merges)
     if (!isProvisional(other) || !isProvisional(final.get(other)!)) join(heads, subject, other);
 
-  // A spelling goes back with its duplicate, so its split holds only while it is made on the entity that has Moth.
-  const isSplit = inForce(rules, "split").some(
-    ({ subject, other }) => other === OTHER_MOTH && final.get(subject) === final.get(MOTH),
-  );
+  // A spelling goes back with its duplicate, and a newer merge brings it along. So its split holds only while older
+  // merges put Moth in the entity that it was made on.
+  const isSplit = inForce(rules, "split").some((split) => {
+    const then: Heads = new Map([...heads.keys()].map((one) => [one, one]));
+    for (const { step, subject, other } of merges) if (step < split.step) join(then, subject, other);
+    return split.other === OTHER_MOTH && then.get(split.subject) === then.get(MOTH);
+  });
   if (!isSplit) join(heads, OTHER_MOTH, MOTH);
 
   const leads = ECHOES.map((echo) => heads.get(CREDITS.get(echo)![0]!));
