@@ -17,7 +17,7 @@ const { HOROTONE_MODEL_SEEDS, HOROTONE_MODEL_STEPS, HOROTONE_MODEL_SHRINK } = pr
 const TIMEOUT_MS = 600_000;
 
 const length = Number(HOROTONE_MODEL_STEPS || 40);
-const seeds = (HOROTONE_MODEL_SEEDS || "1,3,6").split(",").flatMap((range) => {
+const seeds = (HOROTONE_MODEL_SEEDS || "1-3").split(",").flatMap((range) => {
   if (!/^\d+(-\d+)?$/.test(range))
     throw new Error(`HOROTONE_MODEL_SEEDS has "${range}". Expected, say, 1-50,77.`);
   const [first, last = first] = range.split("-").map(Number) as [number, number?];
