@@ -7,4 +7,5 @@ ON CREATE SET build += $provenance,
     build.entityCount = toInteger($entityCount),
     build.kindOffsets = toIntegerList($kindOffsets),
     build.listenerShards = toInteger($listenerShards),
+    state.formatVersion = toInteger($formatVersion),
     state.nextId = coalesce(state.nextId, 0) + toInteger($entityCount)

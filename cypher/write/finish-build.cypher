@@ -1,2 +1,2 @@
 MATCH (build:HorotoneBuild {id: $buildId})
-SET build += $properties, build.status = 'finished'
+SET build += $properties, build.status = 'finished', build.formatVersion = toInteger($formatVersion)

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { HorotoneError } from "../core/errors.js";
 import type { Progress } from "../core/progress.js";
 import type { Store } from "../store/open-store.js";
 import { loadConfig, type Config } from "./config.js";
@@ -17,7 +18,21 @@ export interface Invocation<Flags> {
   /** Writes the result to stdout: as JSON with `--json`, else as `text` renders it. */
   print: <Result>(result: Result, text: (result: Result) => string) => void;
   /** Connects on first use, starting the managed Neo4j if need be. It is closed when the command ends. */
+  connect: () => Promise<Store>;
+  /** The same, with any builds of an older format upgraded first. */
   store: () => Promise<Store>;
+}
+
+/** A database that is down or locked is left for the command itself to wait for, or to report. */
+async function upgraded(store: Store, progress: Progress, note: (line: string) => void): Promise<Store> {
+  try {
+    if ((await store.outdatedBuilds()).length > 0)
+      await (await import("../app/build/upgrade.js")).upgradeBuilds(store, progress, note);
+  } catch (error) {
+    if (!(error instanceof HorotoneError && ["STORE_UNAVAILABLE", "BUILD_IN_PROGRESS"].includes(error.code)))
+      throw error;
+  }
+  return store;
 }
 
 /** Wraps a command's body as a commander action. */
@@ -33,6 +48,9 @@ export function action<Flags = object>(
       process.stderr.write(`${line}\n`);
     };
     let opening: Promise<Store> | undefined;
+    let upgrading: Promise<Store> | undefined;
+    const connect = (): Promise<Store> =>
+      (opening ??= import("../store/open-store.js").then(({ openStore }) => openStore(config, note)));
     try {
       await body({
         args: this.args,
@@ -45,8 +63,8 @@ export function action<Flags = object>(
           stop();
           process.stdout.write(`${flags.json ? JSON.stringify(result, null, 2) : text(result)}\n`);
         },
-        store: () =>
-          (opening ??= import("../store/open-store.js").then(({ openStore }) => openStore(config, note))),
+        connect,
+        store: () => (upgrading ??= connect().then((store) => upgraded(store, progress, note))),
       });
     } finally {
       stop();

@@ -9,7 +9,9 @@ function listed(values: Record<string, number>, show: (value: number) => string)
 export function buildText(build: BuildRecord): string {
   const { window, quality } = build;
   const ndcg =
-    quality.validationNdcg === null ? "" : `, validation nDCG@10 ${quality.validationNdcg.toFixed(3)}`;
+    quality.validationNdcg === null
+      ? ""
+      : `, validation nDCG@10 ${quality.validationNdcg.toFixed(3)} (${quality.validationMethod})`;
   return [
     `Build ${build.id}${build.sample ? " (the bundled sample; its plays are simulated)" : ""}`,
     `  window    ${window ? `${window.from} to ${window.to}` : "none: the inputs have no dates"}`,

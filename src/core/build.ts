@@ -12,6 +12,8 @@ export interface BuildQuality {
   reconstructionMap: number;
   /** nDCG@10 of the ranker on its validation split, or null where the data is too small for one. */
   validationNdcg: number | null;
+  /** What that figure was measured on. Two figures compare only where this is the same. */
+  validationMethod: string | null;
   /** Median distance from the origin, for each kind that the build has. */
   medianDepth: Partial<Record<Kind, number>>;
 }

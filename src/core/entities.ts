@@ -46,6 +46,9 @@ export interface Entities {
  */
 export type Registry = ReadonlyMap<RefText, string>;
 
+/** What the key of a note begins with, which names the key that another led to before that one was replaced too. */
+export const ONCE_NOTE = " once ";
+
 export function kindRange({ kindOffsets }: Entities, kind: Kind): { start: number; end: number } {
   const at = KINDS.indexOf(kind);
   return { start: kindOffsets[at], end: kindOffsets[at + 1] };

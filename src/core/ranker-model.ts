@@ -8,45 +8,20 @@ export interface VoteRows extends Rows {
   strengths: Float32Array;
 }
 
-/** The evidence of a build, arranged so that a seed's votes are a few short rows. */
+/** The posteriors of a build, arranged so that a seed's votes are a few short rows. */
 export interface EvidenceTables {
   /** For each entity, its listeners plus its spins and completions. */
   audience: Float32Array;
-  /** For a track or artist, what its listeners also play. */
-  coListened: ByKind<VoteRows>;
+  /** For each entity, its rate of play at the end of the window, over its mean rate. It is 1 without dates. */
+  freshness: Float32Array;
   /** For a live station, an artist's station, a format or a genre, what is most typical of it. */
-  rosters: ByKind<VoteRows>;
-  /** For a track or artist, the stations that play it most. */
+  votes: ByKind<VoteRows>;
+  /** For each artist, the trials behind its own station: its listeners, or the starts of a track there. */
+  trials: Float32Array;
+  /** For a track or artist, the live stations that play it most, with its spins there as the strengths. */
   stations: VoteRows;
-  /** For an artist, the few artists most like it, by listeners and stations together. */
-  related: VoteRows;
-  /** For an artist, its genres. */
-  genres: VoteRows;
   /** For an artist, its own best-known tracks. */
   ownTracks: VoteRows;
-}
-
-/** The routes by which evidence leads from a seed to a candidate. docs/ranking.md describes each. */
-export const CHANNELS = [
-  "trackListeners",
-  "artistListeners",
-  "trackAirplay",
-  "artistAirplay",
-  "roster",
-  "ownTracks",
-  "relatedArtists",
-  "genre",
-] as const;
-export type Channel = (typeof CHANNELS)[number];
-
-export interface RankerWeights extends Record<Channel, number> {
-  closeness: number;
-  /** A seed spreads its closeness vote in proportion to exp(−sharpness × distance). */
-  sharpness: number;
-  /** A score is multiplied by the audience to this power. */
-  popularity: number;
-  /** 1 if the co-listening votes are softened, which suits dense data; else 0. */
-  softened: number;
 }
 
 /** The item side of the paper's control. A listener's side is solved from the seeds at query time. */
@@ -64,8 +39,7 @@ export interface RankerModel {
   /** What the `default` model is: the hybrid, or the paper's nearest-to-the-history. */
   recipe: "hybrid" | "paper";
   tables: EvidenceTables;
-  weights: ByKind<RankerWeights>;
+  /** The factor on distances that the vectors were trained with. */
+  sharpness: number;
   cmf: CmfModel | null;
-  /** nDCG@10 on the validation split, or null where the data is too small for one. */
-  validationNdcg: number | null;
 }

@@ -24,6 +24,8 @@ export interface BuildReader {
   state(): Promise<StoreState>;
   /** Finished builds, newest first. */
   listBuilds(): Promise<BuildRecord[]>;
+  /** The ids of finished builds in an older format, which cannot be served until they are upgraded. */
+  outdatedBuilds(): Promise<string[]>;
   readRegistry(): Promise<Registry>;
   readSnapshot(buildId: string): Promise<Snapshot>;
   readPoints(buildId: string): Promise<{ entities: Entities; embedding: Embedding }>;
@@ -39,6 +41,13 @@ export interface BuildReader {
   readListeners(buildId: string, keys: readonly string[]): Promise<(ListenerPlay[] | null)[]>;
 }
 
+export interface FittedBuild {
+  record: BuildRecord;
+  links: Links;
+  embedding: Embedding;
+  ranker: RankerModel;
+}
+
 /** Changes to builds. Only the holder of the build lock has one. */
 export interface BuildWriter {
   /** Writes nodes, links and candidates beside the active build. Nothing serves them yet. */
@@ -46,14 +55,13 @@ export interface BuildWriter {
   /** The link set, read from the relationships themselves. */
   pullLinks(buildId: string, entityCount: number): Promise<Links>;
   /** Puts the vectors on the nodes, stores what a server loads, checks the build and marks it finished. */
-  finish(
-    build: {
-      record: BuildRecord;
-      links: Links;
-      embedding: Embedding;
-      ranker: RankerModel;
-      registry: Registry;
-    },
+  finish(build: FittedBuild & { registry: Registry }, progress: Progress): Promise<void>;
+  /**
+   * Replaces the links, vectors and ranker of a build in an older format. `formerSeeds` are the artists that had a
+   * station. If it is cut short, the build is still outdated, and all that the next try reads is whole.
+   */
+  upgrade(
+    build: FittedBuild & { evidence: BuildEvidence; formerSeeds: number[] },
     progress: Progress,
   ): Promise<void>;
   /** Makes a finished build the active one, atomically. */

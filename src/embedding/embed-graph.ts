@@ -1,59 +1,36 @@
-import { vectorOf, type Embedding } from "../core/embedding.js";
+import type { Embedding } from "../core/embedding.js";
 import { noProgress, type Progress } from "../core/progress.js";
 import type { TrainingSettings } from "../core/settings/training.js";
-import { indexes } from "../math/arrays.js";
-import { linkedEntities, type Evidence } from "./evidence.js";
-import { linkGroups } from "./link-groups.js";
+import { embedLinks } from "./embed-links.js";
+import type { Evidence } from "./evidence.js";
+import { embedBaskets, MIXTURE_SHARPNESS } from "./mixture/embed-baskets.js";
 import { centreFormats, placeRest } from "./place-rest.js";
-import { trainPoints } from "./train-points.js";
-import type { TrainerOptions } from "./trainer-options.js";
-import { countLinks } from "./training-job.js";
-import { resume, type WarmStart } from "./warm-start.js";
+import { linkSharpness } from "./trainer-options.js";
+import type { WarmStart } from "./warm-start.js";
 
-const MAX_EPOCHS = 50;
-/** A run takes this many steps times the root of its links, so that a large graph costs less for each link. */
-const STEP_SCALE = 80_000;
-const LEARNING_RATE = 0.7;
-const HUB_DAMPING = 0.4;
-
-/**
- * Recommending differs from reconstructing. A parent's other children do serve as negatives, so that its distances
- * come to follow its weights, and siblings are not sought out as negatives, since they belong together.
- */
-function optionsFor(settings: TrainingSettings, linkCount: number): TrainerOptions {
-  return {
-    ...settings,
-    epochs: settings.epochs ?? Math.min(MAX_EPOCHS, Math.ceil(STEP_SCALE / Math.sqrt(linkCount))),
-    learningRate: settings.learningRate ?? LEARNING_RATE,
-    spareLinked: settings.linkWeights === "equal",
-    nearbyShare: 0,
-    hubDamping: HUB_DAMPING,
-  };
+export function usesMixture({ loss = "mixture" }: TrainingSettings): boolean {
+  return loss === "mixture";
 }
 
-/** Gives every entity of a build a point: those with links by training, and the rest from their evidence. */
+/** The factor on distances that a build with these settings trains with. */
+export function sharpnessOf(settings: TrainingSettings): number {
+  return settings.sharpness ?? (usesMixture(settings) ? MIXTURE_SHARPNESS : linkSharpness(settings.rank));
+}
+
+/** Gives every entity of a build a point: most by training, and the rest from their evidence. */
 export async function embedGraph(
   { warmStart, ...evidence }: Evidence & { warmStart?: WarmStart },
   settings: TrainingSettings,
   progress: Progress = noProgress,
 ): Promise<Embedding> {
-  const { rank } = settings;
-  const linked = linkedEntities(evidence.links);
-  const trained = indexes(0, linked.length).filter((entity) => linked[entity]);
-  const points = new Uint32Array(linked.length + 1);
-  linked.forEach((isLinked, entity) => (points[entity + 1] = points[entity] + isLinked));
-
-  const groups = linkGroups(evidence, points, settings);
-  const resumed = warmStart?.embedding.rank === rank ? resume(evidence, warmStart, trained) : {};
-  const result = await trainPoints(
-    { pointCount: trained.length, groups, ...resumed },
-    optionsFor(settings, countLinks(groups)),
+  const warm = warmStart?.embedding.rank === settings.rank ? warmStart : undefined;
+  const placement = await (usesMixture(settings) ? embedBaskets : embedLinks)(
+    evidence,
+    warm,
+    settings,
     progress,
   );
-
-  const embedding = { rank, vectors: new Float32Array(linked.length * rank) };
-  trained.forEach((entity, point) => embedding.vectors.set(vectorOf(result, point), entity * rank));
-  centreFormats(embedding, evidence);
-  placeRest({ embedding, placed: linked }, evidence);
-  return embedding;
+  centreFormats(placement.embedding, evidence);
+  placeRest(placement, evidence);
+  return placement.embedding;
 }

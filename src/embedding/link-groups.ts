@@ -34,7 +34,7 @@ function collect(
   };
 }
 
-function linksBetween(
+export function linksBetween(
   { entities, links }: Evidence,
   points: Uint32Array,
   weights: Float32Array,

@@ -5,7 +5,7 @@ import type { Kind } from "../core/kinds.js";
 
 import { rowOf, transpose, type Rows } from "../core/rows.js";
 import { indexes } from "../math/arrays.js";
-import { distance, keepInsideBall } from "../math/ball.js";
+import { depth, distance, keepInsideBall, type Point } from "../math/ball.js";
 import { percentile } from "../math/distributions.js";
 import { seedFromText } from "../math/random.js";
 import type { Evidence } from "./evidence.js";
@@ -24,12 +24,19 @@ interface Ties extends Rows {
 
 /** With nothing to tie it to the rest, an entity goes this deep, where it is nobody's neighbour. */
 const ORPHAN_DEPTH = 12;
+/** Single precision is coarse at that depth. */
+const ORPHAN_TOLERANCE = 0.05;
 /** A track's artist, or an artist's genre, counts as much as being this share of a station. */
 const FACT_STRENGTH = 0.002;
 const REACH_PERCENTILE = 90;
 const REACH_SAMPLE = 200_000;
 /** How far a format lies inwards of the midpoint of its stations. */
 const FORMAT_INSET = 0.3;
+
+/** Whether a point is that of an entity with no tie to the rest, which was placed at random and means nothing. */
+export function isOrphan(point: Point): boolean {
+  return Math.abs(depth(point) - ORPHAN_DEPTH) < ORPHAN_TOLERANCE;
+}
 
 /** The same ties, seen from both ends. */
 function bothWays(ties: Ties, count: number): Ties[] {

@@ -1,15 +1,12 @@
-import { once } from "node:events";
-import { setImmediate } from "node:timers/promises";
-import { Worker } from "node:worker_threads";
 import { vectorOf, type Embedding } from "../core/embedding.js";
 import { HorotoneError } from "../core/errors.js";
-import { packagePath } from "../core/package-path.js";
 import { noProgress, type Progress } from "../core/progress.js";
 import { isInsideBall, keepInsideBall } from "../math/ball.js";
 import { seededRandom } from "../math/random.js";
+import { runThreads } from "./threads.js";
 import { recipeFor, type TrainerOptions, type TrainingGraph } from "./trainer-options.js";
-import { countLinks, layOutJob, type TrainingJob } from "./training-job.js";
-import { slicing, trainSlices } from "./training-slices.js";
+import { countLinks, layOutJob } from "./training-job.js";
+import { trainSlices } from "./training-slices.js";
 
 /** Points begin within this of the origin on each axis, as in Nickel & Kiela. */
 const START_SPREAD = 0.001;
@@ -17,7 +14,6 @@ const START_SPREAD = 0.001;
 const MIN_STEPS_PER_THREAD = 500_000;
 /** With fewer points each, threads spend their time taking cache lines from one another. */
 const MIN_POINTS_PER_THREAD = 500;
-const STAGE = "Training vectors";
 
 function demand(holds: boolean, message: string): void {
   if (!holds) throw new HorotoneError("BAD_USER_INPUT", message);
@@ -62,28 +58,6 @@ function checkGraph({ pointCount, groups, start, mobility }: TrainingGraph, rank
   }
 }
 
-/** This thread trains beside the workers, pausing after each slice to report and to let other work run. */
-async function run(job: TrainingJob, progress: Progress): Promise<void> {
-  const script = packagePath("dist/embedding/training-worker.js");
-  const helpers = Array.from({ length: job.recipe.threads - 1 }, (_, at) =>
-    once(new Worker(script, { workerData: { job, thread: at + 1 }, execArgv: [] }), "exit"),
-  );
-  const { count } = slicing(job);
-  const own = async (): Promise<void> => {
-    for (const slice of trainSlices(job, 0)) {
-      progress(STAGE, slice, count);
-      await setImmediate();
-    }
-  };
-  try {
-    await Promise.all([own(), ...helpers]);
-  } finally {
-    // After a failure, this stops the other threads.
-    Atomics.store(job.nextSlice, 0, count);
-  }
-  progress(STAGE, count, count);
-}
-
 /**
  * Embeds a graph in the Poincaré ball. Threads share the points without locks, so only a run on one thread is
  * reproducible from its seed. Every point of the result is finite and inside the ball.
@@ -115,7 +89,7 @@ export async function trainPoints(
   );
   for (let point = 0; point < graph.pointCount; point++)
     job.points.set(vectorOf(embedding, point), point * job.stride);
-  await run(job, progress);
+  await runThreads(job, trainSlices(job, 0), progress);
   for (let point = 0; point < graph.pointCount; point++) {
     vectors.set(
       keepInsideBall(job.points.subarray(point * job.stride, point * job.stride + rank)),

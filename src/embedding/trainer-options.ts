@@ -23,6 +23,8 @@ export interface TrainingGraph {
 }
 
 const trainerOptions = trainingSettings.omit({ linkWeights: true, anchors: true }).extend({
+  loss: z.enum(["softmax", "triplet"]).default("softmax"),
+  negatives: trainingSettings.shape.negatives.unwrap().default(10),
   /** The share of negatives that come from near the link: siblings of its anchor, and their targets. */
   nearbyShare: z.number().min(0).max(1).default(0.4),
   /** Whether an anchor's other targets are spared from being its negatives. */
@@ -39,6 +41,10 @@ const MAX_EPOCHS = 300;
 /** Steps that a run takes by default, unless that would be more than `MAX_EPOCHS`. */
 const STEP_BUDGET = 5e8;
 
+export function linkSharpness(rank: number): number {
+  return rank > 2 ? 2 : 1;
+}
+
 /** Checks the options and fills in what they leave out. */
 export function recipeFor(options: TrainerOptions, linkCount: number): Recipe {
   const parsed = trainerOptions.safeParse(options);
@@ -49,6 +55,6 @@ export function recipeFor(options: TrainerOptions, linkCount: number): Recipe {
     epochs: epochs ?? Math.min(MAX_EPOCHS, Math.ceil(STEP_BUDGET / linkCount)),
     // With few dimensions points lie deep, where long steps scatter them.
     learningRate: learningRate ?? Math.min(5, (rank - 1) / 2),
-    sharpness: sharpness ?? (rank > 2 ? 2 : 1),
+    sharpness: sharpness ?? linkSharpness(rank),
   };
 }

@@ -5,10 +5,12 @@ import { allocateRegions, type KernelMemory } from "../math/kernel.js";
 import { shuffle, type Random } from "../math/random.js";
 import { aliasTable } from "./alias-table.js";
 import { targetRows } from "./link-rows.js";
+import { newCounter, type SlicedJob } from "./threads.js";
 import type { LinkGroup, Recipe, TrainingGraph } from "./trainer-options.js";
+import { slicing } from "./training-slices.js";
 
 /** A run of the trainer, laid out in shared memory. Posting it to a worker lets that worker join in. */
-export interface TrainingJob {
+export interface TrainingJob extends SlicedJob {
   memory: KernelMemory;
   recipe: Recipe;
   linkCount: number;
@@ -19,8 +21,6 @@ export interface TrainingJob {
   /** The points, `stride` numbers each. */
   points: Float32Array;
   stride: number;
-  /** One counter: the next slice of steps that no thread has taken. */
-  nextSlice: Int32Array;
 }
 
 const LINE_FLOATS = 16;
@@ -167,6 +167,7 @@ export function layOutJob(
     constants,
     points,
     stride,
-    nextSlice: new Int32Array(new SharedArrayBuffer(4)),
+    sliceCount: slicing({ recipe, linkCount }).count,
+    nextSlice: newCounter(),
   };
 }

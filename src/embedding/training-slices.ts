@@ -1,5 +1,6 @@
 import { startKernel } from "../math/kernel.js";
 import { phaseAt } from "./schedule.js";
+import { takeSlices } from "./threads.js";
 import type { TrainingJob } from "./training-job.js";
 
 interface TrainKernel {
@@ -10,8 +11,12 @@ const MAX_SLICE_STEPS = 16_384;
 /** Even a short run has this many slices, so that its learning rate falls smoothly. */
 const MIN_SLICES = 200;
 
-/** A run is cut into slices of steps, which the threads take in turn. Each slice has one learning rate. */
-export function slicing({ recipe, linkCount }: TrainingJob): { steps: number; size: number; count: number } {
+/** How a run is cut into slices. */
+export function slicing({ recipe, linkCount }: Pick<TrainingJob, "recipe" | "linkCount">): {
+  steps: number;
+  size: number;
+  count: number;
+} {
   const steps = (recipe.burnIn + recipe.epochs) * linkCount;
   const size = Math.min(MAX_SLICE_STEPS, Math.ceil(steps / MIN_SLICES));
   return { steps, size, count: Math.ceil(steps / size) };
@@ -20,8 +25,8 @@ export function slicing({ recipe, linkCount }: TrainingJob): { steps: number; si
 /** Takes slices until none is left, yielding the number of each when it is done. */
 export function* trainSlices(job: TrainingJob, thread: number): Generator<number> {
   const { train } = startKernel<TrainKernel>("train", job.memory, job.constants[thread]);
-  const { steps, size, count } = slicing(job);
-  for (let slice; (slice = Atomics.add(job.nextSlice, 0, 1)) < count;) {
+  const { steps, size } = slicing(job);
+  for (const slice of takeSlices(job)) {
     const first = slice * size;
     const { rate, nearby, leastGap } = phaseAt(
       job.recipe,

@@ -10,6 +10,7 @@ export interface WarmStart {
   /** For each entity, its index in that build, or -1. */
   from: Int32Array;
   links: Links;
+  plays: Float64Array;
 }
 
 /** Scores that differ by less than this share were only rounded differently. */
@@ -19,7 +20,7 @@ const SCORE_TOLERANCE = 1e-9;
  * For each entity, the share of its links that changed, from 0 to 1. A link that was gained or lost counts in full,
  * and any other by the relative change in its score.
  */
-function linkChange(links: Links, { from, links: old }: WarmStart): Float32Array {
+export function linkChange(links: Links, { from, links: old }: WarmStart): Float32Array {
   const oldCount = old.offsets.length - 1;
   const to = new Int32Array(oldCount).fill(-1);
   from.forEach((before, entity) => before >= 0 && (to[before] = entity));

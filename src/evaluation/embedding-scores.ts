@@ -1,16 +1,16 @@
+import type { Embedding } from "../core/embedding.js";
 import { kindRange } from "../core/entities.js";
-import type { Graph } from "../graph/graph.js";
-import type { LinkSet } from "../core/links.js";
 import type { Progress } from "../core/progress.js";
 import { rowOf, transpose, type Rows } from "../core/rows.js";
 import type { TrainingSettings } from "../core/settings/training.js";
 import { embedGraph } from "../embedding/embed-graph.js";
+import type { Evidence } from "../embedding/evidence.js";
 import { targetRows } from "../embedding/link-rows.js";
 import { readPairs } from "../embedding/pairs-file.js";
 import { scoreLinks, type RankingScore } from "../embedding/reconstruction.js";
 import { readWord2vec } from "../embedding/word2vec-file.js";
 import { seededRandom } from "../math/random.js";
-import { keepEntries } from "../ranking/tuning/keep-entries.js";
+import { keepEntries } from "../ranking/validation/keep-entries.js";
 
 export interface EmbeddingScores {
   reconstruction: RankingScore;
@@ -23,11 +23,12 @@ const SAMPLED_CHILDREN = 5000;
 
 /** How well a graph's vectors rank each entity's parents, and how well vectors trained without a tenth of the links rank those. */
 export async function scoreGraphEmbedding(
-  { data: { entities, links, embedding } }: Graph,
-  linkSet: LinkSet,
+  evidence: Evidence,
+  embedding: Embedding,
   settings: TrainingSettings,
   progress: Progress,
 ): Promise<EmbeddingScores> {
+  const { entities, links } = evidence;
   const count = entities.keys.length;
   const options = {
     sample: SAMPLED_CHILDREN,
@@ -53,7 +54,7 @@ export async function scoreGraphEmbedding(
   const isHidden = new Set(hidden.positions);
   const { positions, ...rows } = keepEntries(links, (at) => !isHidden.has(at));
   const rest = { ...rows, scores: Float64Array.from(positions, (at) => links.scores[at]) };
-  const retrained = await embedGraph({ entities, links: rest, linkSet }, settings, progress);
+  const retrained = await embedGraph({ ...evidence, links: rest }, settings, progress);
   const linkPrediction = scoreLinks(retrained, transpose(hidden, count), {
     ...options,
     known: transpose(rest, count),

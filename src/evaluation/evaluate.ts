@@ -1,29 +1,34 @@
 import { kindRange, type Entities } from "../core/entities.js";
 import { HorotoneError } from "../core/errors.js";
 import type { Progress } from "../core/progress.js";
-import type { RankedKind, RankerWeights } from "../core/ranker-model.js";
+import type { RankedKind } from "../core/ranker-model.js";
+import type { Band } from "../math/band.js";
+import { trainModels, type TrainedModels } from "../ranking/fit-ranker.js";
 import { MODELS, type ModelName } from "../ranking/recommender.js";
 import { rowOf } from "../core/rows.js";
 import { paperSettings, type BuildSettings } from "../core/settings/build.js";
 import { seededRandom } from "../math/random.js";
 import type { RankerData } from "../ranking/signals/tables.js";
-import { groupCount, type HoldOut } from "../ranking/tuning/hold-out.js";
-import { CUTOFF } from "../ranking/tuning/ndcg.js";
-import { relink } from "../ranking/tuning/relink.js";
+import { groupCount, type Case, type HoldOut } from "../ranking/validation/hold-out.js";
+import { CUTOFF } from "../ranking/validation/ndcg.js";
+import { relink } from "../ranking/validation/relink.js";
+import { topList } from "../ranking/validation/validate.js";
 import { scoreGraphEmbedding, type EmbeddingScores } from "./embedding-scores.js";
-import { measureLists, type Metrics, type Slice } from "./metrics.js";
+import { measureLists, type Judged, type Metrics, type Slice } from "./metrics.js";
+import { AUDIENCE_BANDS, oneArtistCases } from "./one-artist.js";
 import { testSplit } from "./split.js";
-import { topList, trainModels, type TrainedModels } from "./train.js";
 
 export const SLICES = ["all", "topArtists", "otherArtists"] as const;
 export type SliceName = (typeof SLICES)[number];
 
 export interface ModelResult extends Record<SliceName, Metrics> {
   model: ModelName | "paper";
+  /** nDCG of the tracks for one artist, for each of the evaluation's `audienceBands`. */
+  oneArtist: (Band | null)[];
 }
 
 export interface Evaluation {
-  formatVersion: 1;
+  formatVersion: 2;
   /** The input files, or the active build. */
   source: string;
   cutoff: number;
@@ -31,8 +36,8 @@ export interface Evaluation {
   models: ModelResult[];
   /** Models that could not be trained on this data, and why. */
   skipped: { model: ModelResult["model"]; reason: string }[];
-  /** What validation chose for the default model, inside the training part. */
-  weights: RankerWeights;
+  /** The least audience of each band of seed artists, and its cases. Empty where the data has no tracks to find. */
+  audienceBands: { from: number; cases: number }[];
   embedding: EmbeddingScores;
 }
 
@@ -81,19 +86,25 @@ export async function evaluate(
   const total = audience.subarray(start, end).reduce((sum, count) => sum + count + 1, 0);
   const surprise = (entity: number): number => -Math.log2((audience[entity] + 1) / total);
   const slices = slicesOf(training.entities, audience, kind);
+  const byArtist = kind === "Track" ? oneArtistCases(cases, training.entities, audience, random) : [];
   const score = (
     model: ModelResult["model"],
     { graph, recommenders }: TrainedModels,
     name: ModelName,
   ): ModelResult => {
-    const lists = cases.map((held, at) => {
-      progress(`Scoring ${model}`, at + 1, cases.length);
-      return topList(recommenders[name]!, graph, kind, held, audience);
-    });
+    const judge = (some: Case[]): Judged => {
+      const lists = some.map((held, at) => {
+        progress(`Scoring ${model}`, at + 1, some.length);
+        return topList(recommenders[name]!, graph, kind, held, audience);
+      });
+      return { cases: some, lists, surprise };
+    };
+    const judged = judge(cases);
     const [all, topArtists, otherArtists] = SLICES.map((slice) =>
-      measureLists({ cases, lists, surprise }, slices[slice], random),
+      measureLists(judged, slices[slice], random),
     );
-    return { model, all, topArtists, otherArtists };
+    const oneArtist = byArtist.map((band) => measureLists(judge(band), slices.all, random).ndcg);
+    return { model, all, topArtists, otherArtists, oneArtist };
   };
 
   const models = MODELS.filter((name) => trained.recommenders[name]).map((name) =>
@@ -110,13 +121,13 @@ export async function evaluate(
     skipped.push({ model: "paper", reason: error.message });
   }
   return {
-    formatVersion: 1,
+    formatVersion: 2,
     source,
     cutoff: CUTOFF,
     split: { of, by, kind, groups: groupCount(split), cases: cases.length },
     models,
     skipped,
-    weights: trained.ranker.weights[kind],
-    embedding: await scoreGraphEmbedding(trained.graph, training.linkSet, settings, progress),
+    audienceBands: byArtist.map(({ length }, band) => ({ from: AUDIENCE_BANDS[band], cases: length })),
+    embedding: await scoreGraphEmbedding(trained.evidence, trained.graph.data.embedding, settings, progress),
   };
 }

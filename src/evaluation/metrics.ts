@@ -2,8 +2,8 @@ import { cached } from "../core/cached.js";
 import type { Band } from "../math/band.js";
 import { percentile } from "../math/distributions.js";
 import type { Random } from "../math/random.js";
-import type { Case } from "../ranking/tuning/hold-out.js";
-import { ndcg } from "../ranking/tuning/ndcg.js";
+import type { Case } from "../ranking/validation/hold-out.js";
+import { ndcg } from "../ranking/validation/ndcg.js";
 
 export const METRICS = ["ndcg", "recall", "coverage", "novelty"] as const;
 /** A metric is null where the slice has no held-out item, or no recommended one, to measure it on. */

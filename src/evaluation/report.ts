@@ -63,6 +63,23 @@ function sliceTable(evaluation: Evaluation, slice: SliceName): TableBlock {
   };
 }
 
+/** None where no case has an artist to start from. */
+function oneArtistTables({ audienceBands, models, cutoff }: Evaluation): TableBlock[] {
+  const bands = [...audienceBands.keys()].filter((band) => audienceBands[band].cases > 0);
+  const label = (band: number): string => {
+    const { from, cases } = audienceBands[band];
+    const next = audienceBands.at(band + 1);
+    return `${countText(from)} ${next ? `to ${countText(next.from - 1)}` : "or more"} (${counted(cases, "case")})`;
+  };
+  const rows = models.map(({ model, oneArtist }) => [
+    MODEL_LABELS[model],
+    ...bands.map((band) => estimateText(oneArtist[band], 3)),
+  ]);
+  return bands.length > 0
+    ? [{ head: [`One artist: nDCG@${cutoff}, by her audience`, ...bands.map(label)], rows }]
+    : [];
+}
+
 export function embeddingTable({ reconstruction, linkPrediction }: EmbeddingScores): TableBlock {
   const scores = Object.entries({ Reconstruction: reconstruction, "Link prediction": linkPrediction });
   return {
@@ -74,7 +91,11 @@ export function embeddingTable({ reconstruction, linkPrediction }: EmbeddingScor
 }
 
 export function evaluationTables(evaluation: Evaluation): TableBlock[] {
-  return [...SLICES.map((slice) => sliceTable(evaluation, slice)), embeddingTable(evaluation.embedding)];
+  return [
+    ...SLICES.map((slice) => sliceTable(evaluation, slice)),
+    ...oneArtistTables(evaluation),
+    embeddingTable(evaluation.embedding),
+  ];
 }
 
 function intervalPlot(evaluation: Evaluation, metric: (typeof METRICS)[number]): PlotOptions {
@@ -107,13 +128,10 @@ export function evaluationPage(evaluation: Evaluation): string {
     coverage: "The share of the catalogue that is recommended to anyone.",
     novelty: "How little known the recommendations are: −log₂ of an item's share of the audience.",
   };
-  const weights = Object.entries(evaluation.weights).map(([name, value]) => [name, value.toPrecision(2)]);
   return reportPage("Horotone evaluation", [
     ...evaluationSummary(evaluation).map((text) => ({ text })),
     ...METRICS.map((metric) => ({ plot: intervalPlot(evaluation, metric), caption: captions[metric] })),
     { heading: "Figures" },
     ...evaluationTables(evaluation).map((table) => ({ table })),
-    { heading: "The default model's weights" },
-    { table: { head: ["Weight", "Value"], rows: weights } },
   ]);
 }

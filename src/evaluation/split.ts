@@ -12,14 +12,14 @@ import {
   type Case,
   type HoldOut,
   type HoldOutTerms,
-} from "../ranking/tuning/hold-out.js";
+} from "../ranking/validation/hold-out.js";
 
 /** With fewer listeners than this, stations make the better test if there are any. */
 const MIN_LISTENERS = 20;
 
 /** Hides the last quarter of the weeks. From a station's earlier tracks, those that then join its rotation must be found. */
 function holdOutLastWeeks(observations: RankerData, { maxCases, random }: HoldOutTerms): HoldOut {
-  const { entities, listeners, linkSet } = observations;
+  const { entities, linkSet } = observations;
   const { candidates, weekly, fits } = linkSet;
   const weekCount = weekly.weeks.reduce((last, week) => Math.max(last, week), 0) + 1;
   const firstWeek = weekly.weeks.reduce((first, week) => Math.min(first, week), weekCount - 1);
@@ -65,9 +65,13 @@ function holdOutLastWeeks(observations: RankerData, { maxCases, random }: HoldOu
     kind: "Track",
     cases: all.filter((_, at) => at % stride === 0),
     rest: {
+      ...observations,
       entities: { ...entities, plays },
-      listeners,
-      linkSet: { ...linkSet, candidates: { ...candidates, hits, exposure } },
+      linkSet: {
+        ...linkSet,
+        candidates: { ...candidates, hits, exposure },
+        weekly: { ...weekly, hits: weekly.hits.map((count, at) => (weekly.weeks[at] < cut ? count : 0)) },
+      },
     },
   };
 }

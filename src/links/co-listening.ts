@@ -3,38 +3,19 @@ import type { Progress } from "../core/progress.js";
 import { rowOf, type Rows } from "../core/rows.js";
 import type { LinkSettings } from "../core/settings/links.js";
 import { Tally } from "../math/tally.js";
+import { artistWalk, listenerCounts, type ArtistWalk } from "./histories.js";
 import type { Station } from "./stations.js";
 
-/** Calls `visit` once for each artist that a listener played, directly or as a performer of a track. */
-type ArtistWalk = (listener: number, visit: (artist: number) => void) => void;
-
-function artistWalk(entities: Entities, { offsets, items }: Rows): ArtistWalk {
-  const { performers } = entities;
-  const firstTrack = kindRange(entities, "Track").start;
-  const lastWalk = new Float64Array(firstTrack);
-  let walk = 0;
-  const once = (artist: number, visit: (artist: number) => void): void => {
-    if (lastWalk[artist] !== walk) visit(artist);
-    lastWalk[artist] = walk;
-  };
-  return (listener, visit) => {
-    walk++;
-    for (let at = offsets[listener]; at < offsets[listener + 1]; at++) {
-      const item = items[at];
-      if (item < firstTrack) once(item, visit);
-      for (let credit = performers.offsets[item]; credit < performers.offsets[item + 1]; credit++) {
-        once(performers.items[credit], visit);
-      }
-    }
-  };
+/** One shared listener would be one person's history, for anyone to read. */
+export function minSharedListeners({ minSeedListeners }: Pick<LinkSettings, "minSeedListeners">): number {
+  return Math.min(2, minSeedListeners);
 }
 
-/** A row per entity up to the last artist: its listeners. Two passes spare a list of every listener's artists. */
-function audiences(walk: ArtistWalk, listenerCount: number, rowCount: number): Rows {
+/** A row per artist, with as many entries as `counts` says: its listeners. */
+function audiences(walk: ArtistWalk, listenerCount: number, counts: Uint32Array): Rows {
+  const rowCount = counts.length;
   const offsets = new Uint32Array(rowCount + 1);
-  const count = (artist: number): number => offsets[artist + 1]++;
-  for (let listener = 0; listener < listenerCount; listener++) walk(listener, count);
-  for (let row = 0; row < rowCount; row++) offsets[row + 1] += offsets[row];
+  for (let row = 0; row < rowCount; row++) offsets[row + 1] = offsets[row] + counts[row];
   const next = offsets.slice();
   const items = new Uint32Array(offsets[rowCount]);
   for (let listener = 0; listener < listenerCount; listener++) {
@@ -52,9 +33,8 @@ function tallyTracks(tally: Tally, listeners: Rows, audience: Uint32Array, first
   }
 }
 
-/** The `limit` entities with the largest totals, ascending. Of those tied at the cut, the first seen stay. */
-function mostShared(tally: Tally, trials: number, limit: number): Uint32Array {
-  const seen = tally.touched.subarray(0, tally.size);
+/** The `limit` of `seen` with the largest totals, ascending. Of those tied at the cut, the first seen stay. */
+function mostShared(tally: Tally, seen: Uint32Array, trials: number, limit: number): Uint32Array {
   if (seen.length <= limit) return seen.toSorted();
   const withTotal = new Uint32Array(trials + 1);
   for (let at = 0; at < seen.length; at++) withTotal[tally.values[seen[at]]]++;
@@ -72,6 +52,7 @@ function mostShared(tally: Tally, trials: number, limit: number): Uint32Array {
 /**
  * A station for each artist not in `logged`, from ordinary listening: the trials are the artist's listeners, and a
  * track's successes are those of them who played it too. Where most of them have no titles, the children are artists.
+ * A child needs as many listeners as a seed does.
  */
 export function coListeningStations(
   { entities, listeners, logged }: { entities: Entities; listeners: Rows; logged: ReadonlySet<number> },
@@ -82,7 +63,9 @@ export function coListeningStations(
   const artists = kindRange(entities, "Artist");
   const firstTrack = kindRange(entities, "Track").start;
   const walk = artistWalk(entities, listeners);
-  const listenersOf = audiences(walk, listeners.offsets.length - 1, artists.end);
+  const counts = listenerCounts(entities, listeners);
+  const listenersOf = audiences(walk, listeners.offsets.length - 1, counts.subarray(0, artists.end));
+  const minShared = minSharedListeners(settings);
   // Rows ascend and tracks are numbered last, so a listener's last item tells whether any has a title.
   const hasTitles = Uint8Array.from(listeners.offsets.subarray(1), (end) =>
     Number(listeners.items[end - 1] >= firstTrack),
@@ -101,7 +84,13 @@ export function coListeningStations(
     tally.reset(entities.keys.length);
     if (byTrack) tallyTracks(tally, listeners, titled, firstTrack);
     else for (const listener of everyone) walk(listener, (artist) => artist !== seed && tally.add(artist, 1));
-    const items = mostShared(tally, trials, settings.maxSeedCandidates);
+    const { touched, values, size } = tally;
+    let kept = 0;
+    const seen = new Uint32Array(size);
+    for (let at = 0; at < size; at++)
+      if (values[touched[at]] >= minShared && counts[touched[at]] >= settings.minSeedListeners)
+        seen[kept++] = touched[at];
+    const items = mostShared(tally, seen.subarray(0, kept), trials, settings.maxSeedCandidates);
     const hits = items.map((item) => tally.values[item]);
     const exposure = new Float64Array(items.length).fill(trials);
     if (items.length > 0)

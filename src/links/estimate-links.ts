@@ -52,8 +52,8 @@ function alignWeekly({ stations, weekly }: LinkInputs, candidates: Rows): Weekly
   return { ...weekly, offsets };
 }
 
-/** Judges every candidate link of all six kinds. Throws `NO_LINKS`, saying why, if none is kept. */
-export function estimateLinks(
+/** Judges every candidate link of all six kinds. */
+export function judgeLinks(
   counts: LinkInputs,
   settings: LinkSettings,
   progress: Progress = noProgress,
@@ -106,6 +106,12 @@ export function estimateLinks(
     },
   };
   prune(linkSet, settings.minLinks);
-  requireLinks(linkSet, settings, listeners.items.length > 0);
+  return linkSet;
+}
+
+/** Like `judgeLinks`, but throws `NO_LINKS`, saying why, if none is kept. */
+export function estimateLinks(counts: LinkInputs, settings: LinkSettings, progress?: Progress): LinkSet {
+  const linkSet = judgeLinks(counts, settings, progress);
+  requireLinks(linkSet, settings, counts.listeners.items.length > 0);
   return linkSet;
 }

@@ -25,8 +25,8 @@ function whyNoLinks(linkSet: LinkSet, settings: LinkSettings, hasListeners: bool
     );
   }
   return hasListeners
-    ? `no artist has ${settings.minSeedListeners} or more listeners and anything else that they played. ` +
-        "Add listeners, or lower --min-seed-listeners."
+    ? `no artist has ${settings.minSeedListeners} or more listeners, of whom several share something else that has as many. ` +
+        "Add listeners, or lower --min-seed-listeners, which lets lists show what a few people played."
     : "the inputs hold no plays inside the window, and no station with a format or artist with a genre.";
 }
 

@@ -1,3 +1,4 @@
+import { minSharedListeners } from "../links/co-listening.js";
 import { counted } from "../text/numbers.js";
 import type { OutsidePlays } from "./explanation.js";
 import type { Finding, Pair } from "./pair.js";
@@ -25,7 +26,7 @@ function outsidePlays({ graph, outside, child }: Pair): OutsidePlays | undefined
 function noStationReason({ parent, build }: Pair, during: string): string {
   if (parent.kind === "Station") return `the station has no spins${during}.`;
   const listeners = counted(build.settings.minSeedListeners, "listener");
-  return `${parent.label} has no station. That takes plays on an artist station${during}, or ${listeners} who also played something else.`;
+  return `${parent.label} has no station. That takes plays on an artist station${during}, or ${listeners}, of whom several share something else.`;
 }
 
 /** Why a station or seed artist has no candidate for the child. */
@@ -58,7 +59,13 @@ export function noCandidate(pair: Pair): Finding {
   }
   const [trials] = candidates.exposure;
   if (candidates.items.length < build.settings.maxSeedCandidates) {
-    return noData(`of ${counted(trials, "listener")} of ${parent.label}, none played ${what}${during}.`);
+    // Telling none from one would show what that one played.
+    const { minSeedListeners } = build.settings;
+    const few = minSharedListeners(build.settings) > 1 ? "fewer than two" : "none";
+    const rare = minSeedListeners > 1 ? `, or it has fewer than ${minSeedListeners} listeners in all` : "";
+    return noData(
+      `of ${counted(trials, "listener")} of ${parent.label}, ${few} played ${what}${during}${rare}.`,
+    );
   }
   const cut = countsText(
     fit.source,

@@ -1,106 +1,155 @@
-import type { ByKind, EvidenceTables, RankerWeights } from "../core/ranker-model.js";
-import type { RankQuery, Seed } from "./recommender.js";
-import { ScoreHeap } from "../math/score-heap.js";
+import { cached } from "../core/cached.js";
+import type { RankedKind, RankerModel } from "../core/ranker-model.js";
+import { isOrphan } from "../embedding/place-rest.js";
+import type { Graph } from "../graph/graph.js";
 import { Tally } from "../math/tally.js";
-import { standInOf, nearestToAny } from "./signals/closeness.js";
-import { ownTrackFactors } from "./signals/own-tracks.js";
-import { Poll, type PollTerms } from "./poll.js";
+import { familiarity, type Popularity } from "./baselines/popularity.js";
+import { LIMITS, type Parameters } from "./parameters.js";
 import { scaledTo, type Scorer, type Scoring } from "./ranked-list.js";
-import type { FameFactor, Popularity } from "./baselines/popularity.js";
+import type { RankQuery, Seed } from "./recommender.js";
 import { splitSeeds } from "./seeds.js";
-import { balanceTastes } from "./tastes.js";
+import { Closeness, nearestToAny } from "./signals/closeness.js";
+import { dampingBy } from "./signals/dislikes.js";
+import { EvidenceVotes } from "./signals/evidence.js";
+import { enforceQuotas } from "./signals/quotas.js";
+import { Routes } from "./signals/routes.js";
+import { tasteQuotas } from "./signals/tastes.js";
 
-/** Closeness is voted among this many candidates: the best by evidence, and the nearest where evidence runs short. */
-export const SHORTLIST_LENGTH = 200;
-/** With no evidence to choose them, more candidates are needed. */
-const NEIGHBOURS_WITHOUT_EVIDENCE = 600;
-/** A candidate keeps 1 / (1 + this × against / for)² of its score. */
-const AVERSION = 2;
-
-/** A tally is as long as the build, so all queries share these two. */
-function tallies(): [Tally, Tally] {
-  return [new Tally(), new Tally()];
+/** Which of the two sources a model uses. */
+export interface Sources {
+  evidence: boolean;
+  vectors: boolean;
 }
 
-/** One query's terms. `seeds` holds the negative ones too. */
-interface Count extends PollTerms {
-  query: RankQuery;
-  seeds: ReadonlySet<number>;
-  fame: FameFactor;
-}
-
-function shortlistOf(poll: Poll, evidence: Tally, { graph, kind, seeds }: Count): number[] {
-  if (poll.placed.length === 0) return [];
-  const shortlist = new Set([...evidence.best(SHORTLIST_LENGTH, seeds), ...graph.provisionalOfKind(kind)]);
-  const missing = poll.ballots.length === 0 ? NEIGHBOURS_WITHOUT_EVIDENCE : SHORTLIST_LENGTH - shortlist.size;
-  if (missing > 0) {
-    const standIns = poll.placed.map(({ entity, weight }) => ({ entity: standInOf(graph, entity), weight }));
-    for (const entity of nearestToAny(graph, standIns, kind, missing)) shortlist.add(entity);
-  }
-  // A seed is at no distance from itself, and would take its own vote.
-  return [...shortlist].filter((entity) => !seeds.has(entity));
-}
-
-function scoringOf(count: Count, liked: readonly Seed[], disliked: readonly Seed[]): Scoring {
-  const { graph, query, fame } = count;
-  const [votesFor, votesAgainst] = graph.asBuilt.once(tallies);
-  const pro = new Poll(count, liked);
-  const shortlist = shortlistOf(pro, pro.castEvidence(votesFor), count);
-  pro.castCloseness(votesFor, shortlist);
-  // Votes in favour grow with the number of seeds, and one dislike must still be heard among them.
-  const likedWeight = liked.reduce((sum, { weight }) => sum + weight, 0);
-  const loudness = Math.sqrt(Math.max(1, likedWeight));
-  const louder = disliked.map(({ entity, weight }) => ({ entity, weight: weight * loudness }));
-  const contra = new Poll(count, louder);
-  contra.castCloseness(contra.castEvidence(votesAgainst), shortlist);
-
-  const { values } = votesFor;
-  const shunned = votesAgainst.touched.subarray(0, votesAgainst.size);
-  for (const entity of shunned) {
-    if (values[entity] > 0)
-      values[entity] /= (1 + (AVERSION * votesAgainst.values[entity]) / values[entity]) ** 2;
-  }
-  fame.apply(votesFor);
-  const ownFactors = ownTrackFactors(graph, query, liked, votesFor);
-  for (const [track, factor] of ownFactors) values[track] *= factor;
-  const { entities, scores } = votesFor.copy();
-  return {
-    entities,
-    scores,
-    shunned: new Set(shunned),
-    explain: (wanted, wantedScores) => {
-      const against = contra.contributions(wanted);
-      return pro.contributions(wanted).map((parts, at) => {
-        const votes = parts.reduce((sum, { amount }) => sum + amount, 0);
-        const unopposed = votes * fame.of(wanted[at]) * (ownFactors.get(wanted[at]) ?? 1);
-        return [...scaledTo(parts, unopposed), ...scaledTo(against[at], wantedScores[at] - unopposed)];
-      });
-    },
-  };
-}
-
-function* bestScores({ entities, scores }: Scoring, except: ReadonlySet<number>): Generator<number> {
-  const heap = new ScoreHeap(entities, scores);
-  while (heap.size > 0) if (!except.has(heap.pop())) yield heap.score;
+/** A tally is as long as the build, so all queries share one. */
+function sharedTally(): Tally {
+  return new Tally();
 }
 
 /**
- * The one ranker: score = (evidence votes + closeness votes) × audience^popularity, held back by the votes of negative
- * seeds. Setting some weights to 0 gives the vectors alone or the evidence alone.
+ * The one ranker, for serving and for validation:
+ * score = Σ over seeds of weight × (evidence votes + closeness vote) × freshness, damped by dislikes.
  */
-export function hybridScorer(
-  tables: EvidenceTables,
-  weightsByKind: ByKind<RankerWeights>,
-  popularity: Popularity,
-): Scorer {
-  return (graph, query) => {
+export class Combination {
+  private readonly closeness = new Map<RankedKind, Closeness>();
+
+  constructor(
+    private readonly model: Pick<RankerModel, "tables" | "sharpness">,
+    private readonly popularity: Popularity,
+    private readonly parameters: Parameters,
+  ) {}
+
+  scorer(sources: Sources): Scorer {
+    return (graph, query) => {
+      const { liked, disliked } = splitSeeds(graph, query.seeds);
+      const scoring = this.score(graph, query, liked, sources);
+      const damping =
+        disliked.length > 0 ? dampingBy(graph, liked, disliked, this.parameters.dislikeReach) : undefined;
+      return { ...scoring, damping };
+    };
+  }
+
+  /** The share of the liked seeds' weight that rests on their own plays, or on those of their artists. */
+  confidence(graph: Graph, { seeds, kind }: RankQuery): number {
+    return new Routes(graph, this.model.tables, this.parameters, kind, splitSeeds(graph, seeds).liked)
+      .confidence;
+  }
+
+  private score(graph: Graph, query: RankQuery, liked: readonly Seed[], sources: Sources): Scoring {
     const { kind } = query;
-    const weights = weightsByKind[kind];
-    const { liked, disliked } = splitSeeds(graph, query.seeds);
-    const seeds = new Set([...liked, ...disliked].map(({ entity }) => entity));
-    const fame = popularity.factor(graph, query, weights.popularity);
-    const count: Count = { graph, tables, weights, kind, query, seeds, fame };
-    const balanced = balanceTastes(graph, liked, (taste) => bestScores(scoringOf(count, taste, []), seeds));
-    return scoringOf(count, balanced, disliked);
-  };
+    const { tables } = this.model;
+    // The familiar end of the dial doubles the vote for the seeds' own artists, and the other end takes it away.
+    const parameters = { ...this.parameters, ownVote: this.parameters.ownVote * (1 + familiarity(query)) };
+    const tally = graph.asBuilt.once(sharedTally).reset(graph.count);
+    const routes = new Routes(graph, tables, parameters, kind, liked);
+    const evidence = new EvidenceVotes(
+      graph,
+      sources.evidence ? routes : { routes: [], added: routes.added },
+      Math.min(LIMITS.votesRead[kind], LIMITS.votesPerSeed * liked.length),
+    );
+    evidence.cast(tally);
+
+    const placed = liked.filter(({ entity }) => !isOrphan(graph.vector(entity)));
+    const voters = placed.map(({ entity, weight }) => {
+      // The more that is known of a seed, the less it leans on its neighbours.
+      const falloff = sources.evidence
+        ? Math.exp(-parameters.closenessFalloff * this.popularity.log(graph, entity))
+        : 1;
+      return { entity, weight: weight * parameters.closenessVote * falloff };
+    });
+    const closeness =
+      sources.vectors &&
+      voters.length > 0 &&
+      this.closenessOf(graph, kind).cast(graph, voters, suggestions(graph, kind, voters, tally), tally);
+    for (const [merged, survivor] of graph.merges())
+      if (graph.kind(merged) === kind) tally.add(survivor, tally.values[merged]);
+
+    this.weighByTime(graph, query, liked, tally);
+    evidence.castAdded(tally, parameters.addedPlace, Math.hypot(...liked.map(({ weight }) => weight)));
+    const ownTracks = new Set(kind === "Track" ? liked.flatMap(({ entity }) => graph.tracksBy(entity)) : []);
+    const own = { share: parameters.ownShare, floor: 0 };
+    // A history spreads over many stations by itself.
+    const rowOf =
+      liked.length <= LIMITS.fewSeeds && routes.quotas.size > 0 ? evidence.strongestRows() : undefined;
+    if (rowOf || ownTracks.size > 0)
+      enforceQuotas(tally, (entity) =>
+        ownTracks.has(entity) ? own : routes.quotas.get(rowOf?.(entity) ?? -1),
+      );
+    const tasteOf = tasteQuotas(graph, placed, parameters);
+    if (tasteOf) enforceQuotas(tally, tasteOf);
+    return {
+      ...tally.copy(),
+      explain: (wanted, scores) =>
+        evidence
+          .contributions(wanted)
+          .map((parts, at) => scaledTo([...parts, ...(closeness ? closeness(wanted[at]) : [])], scores[at])),
+    };
+  }
+
+  /** Multiplies each entity's votes by its freshness, and by its fame if the adventure dial is turned. */
+  private weighByTime(
+    graph: Graph,
+    query: RankQuery,
+    liked: readonly Seed[],
+    { touched, values, size }: Tally,
+  ): void {
+    const { freshness } = this.model.tables;
+    const fame = this.popularity.factor(graph, query);
+    // Someone who asks for a track or station that has faded, such as a Christmas song, wants others of its season.
+    const isSeasonal = (entity: number): boolean =>
+      entity < freshness.length && ["Track", "Station"].includes(graph.kind(entity));
+    const heed = liked.reduce(
+      (most, { entity }) => Math.max(most, isSeasonal(entity) ? Math.min(1, 2 * freshness[entity]) : 1),
+      0,
+    );
+    const [isTrack, isTurned] = [query.kind === "Track", familiarity(query) !== 0];
+    for (let at = 0; at < size; at++) {
+      const entity = touched[at];
+      const ratio = entity < freshness.length ? freshness[entity] : 1;
+      // Votes grow with the root of plays. A track's fall counts in full, and an artist's rise is her new tracks'.
+      let factor = Math.sqrt(ratio);
+      if (isTrack ? ratio < 1 : ratio > 1) factor = isTrack ? ratio : 1;
+      if (heed < 1) factor **= heed;
+      values[entity] *= isTurned ? factor * fame(entity) : factor;
+    }
+  }
+
+  private closenessOf({ asBuilt }: Graph, kind: RankedKind): Closeness {
+    const softened = this.model.sharpness * (kind === "Artist" ? this.parameters.artistSoftening : 1);
+    const sharpness = Math.max(1, Math.round(2 * softened) / 2);
+    return cached(this.closeness, kind, () => new Closeness(asBuilt, this.popularity, kind, sharpness));
+  }
+}
+
+/** What may be close to the seeds without being well known: the best by evidence, the nearest, and new entities. */
+function* suggestions(
+  graph: Graph,
+  kind: RankedKind,
+  seeds: readonly Seed[],
+  evidence: Tally,
+): Generator<number> {
+  const best = evidence.best(LIMITS.shortlist / 2);
+  yield* best;
+  if (best.length < LIMITS.shortlist / 2) yield* nearestToAny(graph, seeds, kind, LIMITS.shortlist / 2);
+  yield* graph.provisionalOfKind(kind);
 }

@@ -1,32 +1,51 @@
 import type { Progress } from "../core/progress.js";
 import type { RankerModel } from "../core/ranker-model.js";
 import type { BuildSettings } from "../core/settings/build.js";
+import { embedGraph, sharpnessOf } from "../embedding/embed-graph.js";
+import { evidenceOf, type Evidence } from "../embedding/evidence.js";
+import { Graph } from "../graph/graph.js";
+import { keptLinks } from "../links/kept-links.js";
 import { trainCmf } from "./baselines/cmf/train.js";
-import { shapedFor } from "./signals/soften.js";
-import { evidenceTables } from "./signals/tables.js";
-import { validate, type Trained } from "./tuning/validate.js";
-import { DEFAULT_WEIGHTS } from "./parameters.js";
+import { PARAMETERS } from "./parameters.js";
+import { createRecommenders } from "./recommenders.js";
+import { evidenceTables, type RankerData } from "./signals/tables.js";
 
-/** Learns all that a build's recommenders need. `previous` keeps its weights unless others are clearly better. */
-export async function fitRanker(
-  { previous, ...trained }: Trained & { previous?: RankerModel },
+/** Learns all that a build's recommenders need, besides the vectors. */
+export function fitRanker(
+  data: RankerData & Evidence,
   settings: BuildSettings,
   progress: Progress,
-): Promise<RankerModel> {
+): RankerModel {
   const { cmfRank: rank, seed } = settings;
-  const recipe = settings.preset === "paper" ? "paper" : "hybrid";
-  const inService = previous?.validationNdcg == null ? undefined : previous.weights;
-  const validated =
-    recipe === "paper"
-      ? { weights: DEFAULT_WEIGHTS, validationNdcg: null }
-      : await validate(trained, inService, settings, progress);
-  progress("Counting evidence", 0, 1);
-  const tables = shapedFor(evidenceTables(trained.evidence), validated.weights);
-  progress("Counting evidence", 1, 1);
+  progress("Weighing evidence", 0, 1);
+  const tables = evidenceTables(data, data.audience, PARAMETERS);
+  progress("Weighing evidence", 1, 1);
   return {
-    recipe,
+    recipe: settings.preset === "paper" ? "paper" : "hybrid",
     tables,
-    ...validated,
-    cmf: rank > 0 ? trainCmf(trained.evidence, { rank, seed }, progress) : null,
+    sharpness: sharpnessOf(settings),
+    cmf: rank > 0 ? trainCmf(data, { rank, seed }, progress) : null,
   };
+}
+
+export interface TrainedModels {
+  graph: Graph;
+  evidence: RankerData & Evidence;
+  ranker: RankerModel;
+  recommenders: ReturnType<typeof createRecommenders>;
+}
+
+/** Trains as a build does, in memory. `embed` may stand in for the trainer. */
+export async function trainModels(
+  data: RankerData,
+  settings: BuildSettings,
+  progress: Progress,
+  embed = embedGraph,
+): Promise<TrainedModels> {
+  const evidence = evidenceOf({ ...data, links: keptLinks(data.linkSet) }, settings);
+  const { entities, links } = evidence;
+  const embedding = await embed(evidence, settings, progress);
+  const ranker = fitRanker(evidence, settings, progress);
+  const graph = new Graph({ entities, links, embedding, registry: new Map() });
+  return { graph, evidence, ranker, recommenders: createRecommenders({ entities, ranker }) };
 }

@@ -1,7 +1,10 @@
+import { bisect } from "../core/bisect.js";
 import type { Graph } from "../graph/graph.js";
+import { bestFirst } from "../math/top-k.js";
 import type { Contribution, RankQuery, Recommender, Scored, Seed } from "./recommender.js";
 import { ScoreHeap } from "../math/score-heap.js";
 import type { Popularity } from "./baselines/popularity.js";
+import { LEAST_KEPT, type Damping } from "./signals/dislikes.js";
 
 /** What a model says of one query. It owns its arrays. */
 export interface Scoring {
@@ -9,8 +12,8 @@ export interface Scoring {
   entities: Uint32Array;
   /** Positive. */
   scores: Float64Array;
-  /** Entities that only negative seeds vote for. They end the list. */
-  shunned?: ReadonlySet<number>;
+  /** What dislikes leave of each score, a fallback's too. It is asked only about the entities that are read. */
+  damping?: Damping;
   /** The contributions to each of some of `entities`, in any order. */
   explain: (entities: readonly number[], scores: readonly number[]) => Contribution[][];
 }
@@ -60,6 +63,57 @@ class RankedList {
   }
 
   *items(only: ReadonlySet<number> | undefined): Generator<Scored> {
+    const { damping } = this.scoring;
+    if (!damping) return yield* this.undamped(only);
+    // Damping only lowers a score, so an item waits until the undamped scores have fallen below its own. Worst first.
+    const waiting: Scored[] = [];
+    const removed: number[] = [];
+    for (const item of this.undamped(only)) {
+      while (waiting.length > 0 && bestFirst(waiting.at(-1)!, item) < 0) yield waiting.pop()!;
+      const damped = { ...item, score: item.score * damping(item.entity).kept };
+      if (damped.score === 0) removed.push(item.entity);
+      else
+        waiting.splice(
+          bisect(0, waiting.length, (at) => bestFirst(waiting[at], damped) < 0),
+          0,
+          damped,
+        );
+    }
+    yield* waiting.reverse();
+    for (const entity of removed.sort((a, b) => a - b)) yield { entity, score: 0, fallback: true };
+  }
+
+  explain(entities: readonly number[]): Contribution[][] {
+    const { scoring } = this;
+    const scores = new Map(
+      entities.map((entity) => [entity, scoring.scores[scoring.entities.indexOf(entity)] ?? 0]),
+    );
+    const scored = [...scores.keys()].filter((entity) => scores.get(entity)! > 0);
+    const explained = scoring.explain(
+      scored,
+      scored.map((entity) => scores.get(entity)!),
+    );
+    const byEntity = new Map(
+      scored.map((entity, at) => [entity, explained[at].sort((a, b) => b.amount - a.amount)]),
+    );
+    return entities.map((entity) => {
+      const { kept, seed } = scoring.damping?.(entity) ?? { kept: 1, seed: entity };
+      const parts = byEntity.get(entity);
+      if (!parts)
+        return [
+          {
+            seed: this.query.seeds[0]?.entity ?? entity,
+            basis: "popularity",
+            amount: kept * this.fallbackScore(entity),
+          },
+        ];
+      return kept < 1
+        ? [...parts, { seed, basis: "closeness", amount: (kept - 1) * scores.get(entity)! }]
+        : parts;
+    });
+  }
+
+  private *undamped(only: ReadonlySet<number> | undefined): Generator<Scored> {
     const { entities, scores } = this.scoring;
     const kept = only && [...entities.keys()].filter((at) => only.has(entities[at]));
     const heap = kept
@@ -77,56 +131,32 @@ class RankedList {
     }
   }
 
-  explain(entities: readonly number[]): Contribution[][] {
-    const { scoring } = this;
-    const scores = new Map(
-      entities.map((entity) => [entity, scoring.scores[scoring.entities.indexOf(entity)] ?? 0]),
-    );
-    const scored = [...scores.keys()].filter((entity) => scores.get(entity)! > 0);
-    const explained = this.scoring.explain(
-      scored,
-      scored.map((entity) => scores.get(entity)!),
-    );
-    const byEntity = new Map(
-      scored.map((entity, at) => [entity, explained[at].sort((a, b) => b.amount - a.amount)]),
-    );
-    return entities.map(
-      (entity) =>
-        byEntity.get(entity) ?? [
-          {
-            seed: this.query.seeds[0]?.entity ?? entity,
-            basis: "popularity",
-            amount: this.fallbackScore(entity),
-          },
-        ],
-    );
-  }
-
   private *fallbacks(only: ReadonlySet<number> | undefined): Generator<number> {
     const { graph, query } = this;
-    const { shunned } = this.scoring;
     const order = (a: number, b: number): number => this.fallbackScore(b) - this.fallbackScore(a) || a - b;
     if (only) return yield* [...only].filter((entity) => graph.kind(entity) === query.kind).sort(order);
-    // These are not where the build's order of popularity has them, so they are merged in.
-    const moved = [...new Set([...graph.provisionalOfKind(query.kind), ...(shunned ?? [])])].sort(order);
+    // The build's order of popularity lacks these, so they are merged in.
+    const added = graph.provisionalOfKind(query.kind).sort(order);
     let next = 0;
     for (const entity of this.popularity.order(query.kind)) {
-      if (shunned?.has(entity)) continue;
-      while (next < moved.length && order(moved[next], entity) < 0) yield moved[next++];
+      while (next < added.length && order(added[next], entity) < 0) yield added[next++];
       yield entity;
     }
-    yield* moved.slice(next);
+    yield* added.slice(next);
   }
 
   private fallbackScore(entity: number): number {
-    if (this.scoring.shunned?.has(entity)) return 0;
-    this.fallbackCeiling ??= FALLBACK_SHARE * this.scoring.scores.reduce((a, b) => Math.min(a, b), 1);
+    const { scores, damping } = this.scoring;
+    this.fallbackCeiling ??=
+      FALLBACK_SHARE *
+      (damping && scores.length > 0 ? LEAST_KEPT : 1) *
+      scores.reduce((a, b) => Math.min(a, b), 1);
     return this.fallbackCeiling * (1 - 1 / (2 + this.popularity.log(this.graph, entity)));
   }
 }
 
 /** Callers explain what they have just ranked, so the last query's scores are kept for that. */
-export function recommenderFrom(scorer: Scorer, popularity: Popularity): Recommender {
+export function recommenderFrom(scorer: Scorer, popularity: Popularity): Omit<Recommender, "confidence"> {
   let last: RankedList | undefined;
   const listFor = (graph: Graph, query: RankQuery): RankedList => {
     if (last?.answers(graph, query)) return last;

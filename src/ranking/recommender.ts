@@ -48,4 +48,6 @@ export interface Recommender {
   rank(graph: Graph, query: RankQuery): Iterable<Scored>;
   /** For each of `entities`, its contributions, the largest first. */
   explain(graph: Graph, query: RankQuery, entities: readonly number[]): Contribution[][];
+  /** From 0 to 1: how far the list rests on plays of its seeds. It is the same for every model. */
+  confidence(graph: Graph, query: RankQuery): number;
 }

@@ -2,16 +2,18 @@ import type { BuildEvidence, BuildRecord, BuildLinks, Snapshot, StationEvidence 
 import type { Listeners } from "../core/counts.js";
 import type { Embedding } from "../core/embedding.js";
 import type { Entities, Registry } from "../core/entities.js";
+import { HorotoneError } from "../core/errors.js";
 import type { JudgedRows } from "../core/links.js";
 import type { BuildReader, ListenerPlay, StoreState } from "../core/store.js";
 import { batches, inLanes, ranges } from "./batches.js";
 import { fromChunk, readBlob, readChunks } from "./chunks.js";
 import type { Database, Parameters } from "./database.js";
+import { DATABASE_FORMAT } from "./format.js";
 import { blankListeners, listenerHash, placeShard, playsOf, type ListenerShard } from "./listener-shards.js";
 import { readBuildRegistry, readRegistry } from "./registry.js";
 import { preparedState } from "./state.js";
 import { joinStations, type EvidenceFrame } from "./station-evidence.js";
-import { storedBuild, unknownBuild, type StoredBuild } from "./stored-build.js";
+import { derivedPrefix, storedBuild, storedBuilds, unknownBuild, type StoredBuild } from "./stored-build.js";
 
 const CANDIDATES_PER_READ = 100_000;
 const SHARDS_PER_READ = 200;
@@ -29,6 +31,11 @@ export class Neo4jReader implements BuildReader {
     return this.records(null);
   }
 
+  async outdatedBuilds(): Promise<string[]> {
+    const finished = (await storedBuilds(this.database)).filter(({ status }) => status === "finished");
+    return finished.filter(({ formatVersion }) => formatVersion < DATABASE_FORMAT).map(({ id }) => id);
+  }
+
   readRegistry(): Promise<Registry> {
     return readRegistry(this.database);
   }
@@ -36,8 +43,15 @@ export class Neo4jReader implements BuildReader {
   async readSnapshot(buildId: string): Promise<Snapshot> {
     const [build] = await this.records(buildId);
     if (!build) throw unknownBuild(buildId);
+    if ((await this.outdatedBuilds()).includes(buildId)) {
+      const problem = `Build ${buildId} is in an older format, and another process holds the lock that upgrading it needs. Try again when that has finished.`;
+      throw new HorotoneError("BUILD_IN_PROGRESS", problem);
+    }
     const points = await this.readPoints(buildId);
-    const model = await readBlob<Pick<Snapshot, "links" | "ranker">>(this.database, `${buildId}/model`);
+    const model = await readBlob<Pick<Snapshot, "links" | "ranker">>(
+      this.database,
+      `${derivedPrefix(buildId)}/model`,
+    );
     return {
       build,
       ...points,
@@ -47,10 +61,10 @@ export class Neo4jReader implements BuildReader {
   }
 
   async readPoints(buildId: string): Promise<{ entities: Entities; embedding: Embedding }> {
-    await storedBuild(this.database, buildId);
+    const { derived } = await storedBuild(this.database, buildId);
     return {
       entities: await readBlob(this.database, `${buildId}/entities`),
-      embedding: await readBlob(this.database, `${buildId}/embedding`),
+      embedding: await readBlob(this.database, `${derived}/embedding`),
     };
   }
 
@@ -60,20 +74,20 @@ export class Neo4jReader implements BuildReader {
   }
 
   async readLinks(buildId: string): Promise<BuildLinks> {
-    await storedBuild(this.database, buildId);
+    const { derived } = await storedBuild(this.database, buildId);
     const entities = await readBlob<Entities>(this.database, `${buildId}/entities`);
-    const frame = await readBlob<EvidenceFrame>(this.database, `${buildId}/evidence`);
+    const frame = await readBlob<EvidenceFrame>(this.database, `${derived}/evidence`);
     return joinStations(frame, entities, this.allStations(buildId, frame));
   }
 
   async readCatalogue(buildId: string): Promise<JudgedRows> {
-    await storedBuild(this.database, buildId);
-    return readBlob(this.database, `${buildId}/catalogue`);
+    const { derived } = await storedBuild(this.database, buildId);
+    return readBlob(this.database, `${derived}/catalogue`);
   }
 
   async readDormant(buildId: string): Promise<BuildEvidence["outsideWindow"]> {
-    await storedBuild(this.database, buildId);
-    return (await readBlob<EvidenceFrame>(this.database, `${buildId}/evidence`)).outsideWindow;
+    const { derived } = await storedBuild(this.database, buildId);
+    return (await readBlob<EvidenceFrame>(this.database, `${derived}/evidence`)).outsideWindow;
   }
 
   async readStations(buildId: string, parents: readonly number[]): Promise<(StationEvidence | null)[]> {

@@ -1,11 +1,8 @@
-import { findEntity, type Entities, type Registry } from "../core/entities.js";
+import { findEntity, ONCE_NOTE, type Entities, type Registry } from "../core/entities.js";
 import { parseRef, refText, type EntityRef } from "../core/kinds.js";
 import { readBlob, writeBlob } from "./chunks.js";
 import type { Database, Run } from "./database.js";
 import { readState } from "./state.js";
-
-/** Opens the note that ingest keeps of where a key led before its present redirect. */
-const ONCE = " once ";
 
 /**
  * Each build writes a registry, and the state node names the present one: that of the newest build ever activated.
@@ -43,8 +40,8 @@ export async function readBuildRegistry(
   const present: EntityRef[][] = [];
   for (const [text, key] of await readRegistryOf(database, registryOwner)) {
     const { kind, key: former } = parseRef(text)!;
-    const [redirects, alias] = former.startsWith(ONCE)
-      ? [earlier, former.slice(ONCE.length)]
+    const [redirects, alias] = former.startsWith(ONCE_NOTE)
+      ? [earlier, former.slice(ONCE_NOTE.length)]
       : [present, former];
     redirects.push([key, alias].map((each) => ({ kind, key: each })));
   }

@@ -3,7 +3,7 @@ import { KINDS } from "../core/kinds.js";
 import { packagePath } from "../core/package-path.js";
 import type { StoreState } from "../core/store.js";
 import type { Database } from "./database.js";
-import { FORMAT_VERSION, refuseNewerFormat } from "./format.js";
+import { DATABASE_FORMAT, refuseNewerFormat } from "./format.js";
 
 /** The one node that says which build is active. */
 export interface StoredState extends StoreState {
@@ -18,7 +18,7 @@ export interface StoredState extends StoreState {
 
 export async function readState(database: Database): Promise<StoredState> {
   const [state] = await database.read<StoredState & { formatVersion: number }>("read/state");
-  refuseNewerFormat("The database", state.formatVersion);
+  refuseNewerFormat("The database", state.formatVersion, DATABASE_FORMAT);
   return state;
 }
 
@@ -36,6 +36,6 @@ export async function preparedState(database: Database): Promise<StoredState> {
     for (const name of missing) await run(name);
   });
   await database.write("write/await-indexes");
-  await database.write("write/initialise", { schema: SCHEMA, formatVersion: FORMAT_VERSION });
+  await database.write("write/initialise", { schema: SCHEMA, formatVersion: DATABASE_FORMAT });
   return state;
 }

@@ -1,5 +1,6 @@
 import { HorotoneError } from "../core/errors.js";
 import type { Database } from "./database.js";
+import { DATABASE_FORMAT } from "./format.js";
 
 /** A build's own node. Entity `i` of the build is the node whose `horotoneId` is `firstId + i`. */
 export interface StoredBuild {
@@ -12,6 +13,14 @@ export interface StoredBuild {
   /** The index of the first track. Tracks come last, so every parent is before it. */
   firstTrack: number;
   listenerShards: number;
+  formatVersion: number;
+  /** What the ids begin with of the chunks that hold what was worked out from its counts. */
+  derived: string;
+}
+
+/** Each format keeps its derived chunks apart, so that an upgrade replaces them all at once or not at all. */
+export function derivedPrefix(buildId: string): string {
+  return `${buildId}/${DATABASE_FORMAT}`;
 }
 
 /** Every build, whatever its status, newest first. */

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, it, vi } from "vitest";
 import { encodeId } from "../../src/api/relay/node.js";
 import { runCypher } from "../support/neo4j.js";
-import { startSampleServer, type Json, type TestServer } from "../support/server.js";
+import { startSampleServer, startTestServer, type Json, type TestServer } from "../support/server.js";
 
 const WHY = `query ($parent: ID!, $child: ID!) {
   explainLink(parent: $parent, child: $child) {
@@ -74,11 +74,13 @@ it("answers for an unknown entity, and refuses what is no id", async () => {
 });
 
 it("reads the stations of many pairs in one round trip", async () => {
-  const reads = vi.spyOn(server.store, "readStations");
+  const fresh = await startTestServer();
+  const reads = vi.spyOn(fresh.store, "readStations");
   const fields = ["anvil", "canyon", "strobe", "anvil"].map(
     (key, at) => `a${at}: explainLink(parent: "${station(key)}", child: "${artist("queen")}") { outcome }`,
   );
-  await server.query(`{ ${fields.join(" ")} }`);
+  await fresh.query(`{ ${fields.join(" ")} }`);
+  await fresh.close();
   expect(reads.mock.calls.map(([, parents]) => parents.length)).toEqual([3]);
 });
 

@@ -97,15 +97,21 @@ describe("recommendedTracks", () => {
     const both = genresOf(await tracks([{ id: metallica.id }, { id: strait.id }]));
     for (const { genre } of [metallica, strait])
       expect(both.filter((name) => name === genre.name).length).toBeGreaterThanOrEqual(5);
+    expect(genresOf(await tracks([{ id: metallica.id }, { id: strait.genre.id, weight: -1 }]))).not.toContain(
+      strait.genre.name,
+    );
+  });
+
+  it("keeps of a disliked genre only the artist who is liked", async () => {
+    const seeds = `[{ id: "${metallica.id}" }, { id: "${strait.id}" }, { id: "${strait.genre.id}", weight: -1 }]`;
+    const { recommendedTracks } = await server.query(
+      `{ recommendedTracks(seeds: ${seeds}) { confidence edges { node { artists { id genre { id } } } } } }`,
+    );
+    const leads = recommendedTracks.edges.map(({ node }: Json) => node.artists[0]);
     expect(
-      genresOf(
-        await tracks([
-          { id: metallica.id },
-          { id: strait.genre.id, weight: -1 },
-          { id: strait.id, weight: 0.2 },
-        ]),
-      ),
-    ).not.toContain(strait.genre.name);
+      new Set(leads.filter(({ genre }: Json) => genre.id === strait.genre.id).map(({ id }: Json) => id)),
+    ).toEqual(new Set([strait.id]));
+    expect(recommendedTracks.confidence).toBeGreaterThan(0.5);
   });
 
   it("reports unknown seeds, and labels the fallback", async () => {

@@ -4,6 +4,7 @@ import type { Graph } from "../../src/graph/graph.js";
 import type { Kind } from "../../src/core/kinds.js";
 import { paperTrainingSettings } from "../../src/core/settings/training.js";
 import { reconstructionMap } from "../../src/embedding/reconstruction.js";
+import { linksFrom } from "../../src/graph/links.js";
 import { depth, isInsideBall } from "../../src/math/ball.js";
 import { percentile } from "../../src/math/distributions.js";
 import { nearest } from "../../src/graph/nearest.js";
@@ -25,6 +26,7 @@ function namesNear(graph: Graph, name: string, kind: Kind, limit: number): strin
   );
 }
 
+const isUnlinked = (entity: number): boolean => linksFrom(built, entity, "parents", {}).length === 0;
 const styleOf = (name: string): string => name.split(" ")[0];
 
 /** The share of the entities of one kind whose nearest of another are all of their own style. */
@@ -40,9 +42,7 @@ function purity(graph: Graph, from: Kind, to: Kind, limit: number): number {
 describe("embedGraph", () => {
   it("gives every entity its own point inside the ball, linked or not", () => {
     const vectors = built.data.entities.keys.map((_, entity) => built.vector(entity));
-    expect(every(built, "Track").filter((track) => built.parents(track).length === 0).length).toBeGreaterThan(
-      100,
-    );
+    expect(every(built, "Track").filter((track) => isUnlinked(track)).length).toBeGreaterThan(100);
     expect(vectors.every(isInsideBall)).toBe(true);
     expect(new Set(vectors.map(String)).size).toBe(vectors.length);
   });
@@ -61,16 +61,21 @@ describe("embedGraph", () => {
     expect(purity(built, "Artist", "Track", 20)).toBe(1);
     expect(purity(built, "Track", "Station", 1)).toBe(1);
     const first = nearest(built, built.vector(every(built, "Station")[0]), { kind: "Track", limit: 20 });
-    expect(first.filter(({ entity }) => built.parents(entity).length === 0)).toEqual([]);
+    // Three in four of its tracks have no link.
+    expect(first.filter(({ entity }) => isUnlinked(entity)).length).toBeLessThan(5);
     expect(reconstructionMap(built.data, 1)).toBeGreaterThan(0.3);
   });
 
-  it.each([paperTrainingSettings, { loss: "triplet" }, { anchors: "parent" }, { rank: 4 }] as const)(
-    "keeps styles together with %o",
-    async (settings) => {
-      expect(purity(await embedded(spins, settings), "Track", "Station", 1)).toBeGreaterThan(0.95);
-    },
-  );
+  it.each([
+    paperTrainingSettings,
+    { loss: "triplet" },
+    { loss: "softmax" },
+    { loss: "softmax", anchors: "parent" },
+    { rank: 4 },
+    { rank: 16 },
+  ] as const)("keeps styles together with %o", async (settings) => {
+    expect(purity(await embedded(spins, settings), "Track", "Station", 1)).toBeGreaterThanOrEqual(0.95);
+  });
 });
 
 describe("a warm start", () => {

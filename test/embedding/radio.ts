@@ -1,3 +1,4 @@
+import { evidenceOf } from "../../src/embedding/evidence.js";
 import { Graph } from "../../src/graph/graph.js";
 import { linkSettings } from "../../src/core/settings/links.js";
 import { trainingSettings, type TrainingSettings } from "../../src/core/settings/training.js";
@@ -40,10 +41,11 @@ export async function embedded(
   const links = keptLinks(linkSet);
   const warmStart = previous && {
     ...previous.data,
+    plays: previous.data.entities.plays,
     from: Int32Array.from(entities.keys, (key) => previous.data.entities.keys.indexOf(key)),
   };
   const embedding = await embedGraph(
-    { entities, links, linkSet, warmStart },
+    { ...evidenceOf({ ...counts, links, linkSet }, linkSettings.parse({})), warmStart },
     trainingSettings.parse({ threads: 1, ...settings }),
   );
   return new Graph({ entities, links, embedding, registry: new Map() });

@@ -6,7 +6,7 @@ import { measureLists } from "../../src/evaluation/metrics.js";
 import { evaluationSummary } from "../../src/evaluation/report.js";
 import { testSplit } from "../../src/evaluation/split.js";
 import { seededRandom } from "../../src/math/random.js";
-import { relink } from "../../src/ranking/tuning/relink.js";
+import { relink } from "../../src/ranking/validation/relink.js";
 import { makeCounts } from "../links/make-counts.js";
 import { observe, sceneLogs, SETTINGS } from "../ranking/scenes.js";
 

@@ -107,30 +107,45 @@ describe("co-listening", () => {
     ],
   ];
 
+  const OPEN = { minSeedListeners: 1 };
+
   it("counts each listener of the seed once, and those who also played the track", () => {
-    const { fit, candidates } = estimate({ listens });
+    const { fit, candidates } = estimate({ listens }, OPEN);
     expect(fit("A")!.source).toBe("listens");
     expect(candidates("A")).toEqual(["a1 3/3", "a2 1/3", "b1 2/3", "c1 1/3"]);
   });
 
-  it("makes no station from one listener's history", () => {
-    expect(estimate({ listens }).fit("C")).toBeUndefined();
+  it("makes no station, and no candidate, from one listener's history", () => {
+    const { fit, candidates } = estimate({ listens }, { minSeedListeners: 2 });
+    expect(fit("C")).toBeUndefined();
+    expect(candidates("A")).toEqual(["a1 3/3", "b1 2/3"]);
+  });
+
+  it("by default takes no seed or candidate with fewer than five listeners", () => {
+    const { fit, candidates } = estimate({ listens: [...listens, ...listens] });
+    expect([fit("C"), candidates("A")]).toEqual([undefined, ["a1 6/6", "b1 4/6"]]);
   });
 
   it("keeps the most shared candidates", () => {
-    expect(estimate({ listens }, { maxSeedCandidates: 2 }).candidates("A")).toEqual(["a1 3/3", "b1 2/3"]);
+    expect(estimate({ listens }, { ...OPEN, maxSeedCandidates: 2 }).candidates("A")).toEqual([
+      "a1 3/3",
+      "b1 2/3",
+    ]);
   });
 
   it("prefers a real station, and keeps its weekly counts aligned", () => {
-    const { fit, linkSet } = estimate({ listens, completions: [["B", "C", "c1", 7, 9]] });
+    const { fit, linkSet } = estimate({ listens, completions: [["B", "C", "c1", 7, 9]] }, OPEN);
     expect([fit("A")!.source, fit("B")!.source]).toEqual(["listens", "completions"]);
-    expect([...linkSet.weekly.offsets]).toEqual([0, 0, 0, 0, 0, 1]);
+    expect([...linkSet.weekly.offsets]).toEqual([0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1]);
   });
 
   it("links artists directly where the logs have no titles", () => {
-    const { fit, candidates, children } = estimate({
-      listens: listens.map((list) => list.map(([artist]) => [artist])),
-    });
+    const { fit, candidates, children } = estimate(
+      {
+        listens: listens.map((list) => list.map(([artist]) => [artist])),
+      },
+      OPEN,
+    );
     expect(fit("A")!.source).toBe("artist-listens");
     expect(candidates("A")).toEqual(["B 2/3", "C 1/3"]);
     expect(children("A")).toEqual(["B"]);

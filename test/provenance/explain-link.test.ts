@@ -44,7 +44,7 @@ function explain(
   childText: RefText,
   { data = counts, options = {}, changes }: Setup = {},
 ): LinkExplanation {
-  const settings = linkSettings.parse(options);
+  const settings = linkSettings.parse({ minSeedListeners: 1, ...options });
   const linkSet = estimateLinks(data, settings);
   const embedding = { rank: 2, vectors: new Float32Array(2 * data.entities.keys.length) };
   const graph = amend(new Graph({ ...data, links: keptLinks(linkSet), embedding }), changes);
@@ -134,6 +134,16 @@ it.each<[string, boolean, RefText, RefText, Setup, RegExp]>([
   ["NO_DATA", false, "Format:Rock", "Station:Jazz FM", {}, /It is under Jazz/],
   ["NO_DATA", false, "Station:Jazz FM", "Track:Song 8", {}, /did not spin it from 2026-01-01/],
   ["NO_DATA", false, "Artist:Artist 7", "Track:Song 1", {}, /has no station/],
+  ...(["Track:Song 2", "Track:Song 7"] as const).map(
+    (child): [string, boolean, RefText, RefText, Setup, RegExp] => [
+      "NO_DATA",
+      false,
+      "Artist:Artist 1",
+      child,
+      { options: { minSeedListeners: 2 } },
+      /of 3 listeners of Artist 1, fewer than two played it/,
+    ],
+  ),
   ["NO_DATA", false, "Artist:Artist 1", "Track:Song 7", {}, /of 3 listeners of Artist 1, none/],
   ["NO_DATA", false, "Station:gone", "Track:Song 1", {}, /not in this build/],
   ["IMPOSSIBLE", false, "Track:Song 1", "Station:Rival", {}, /swapped/],

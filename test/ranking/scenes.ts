@@ -1,9 +1,9 @@
 import type { Counts } from "../../src/core/counts.js";
 import { Graph } from "../../src/graph/graph.js";
 import { noProgress } from "../../src/core/progress.js";
+import { trainModels } from "../../src/ranking/fit-ranker.js";
 import type { RankQuery, Recommender, Scored } from "../../src/ranking/recommender.js";
 import { buildSettings, type BuildSettings } from "../../src/core/settings/build.js";
-import { trainModels } from "../../src/evaluation/train.js";
 import { estimateLinks } from "../../src/links/estimate-links.js";
 import { seededRandom } from "../../src/math/random.js";
 import { amend, type Changes } from "../graph/amend.js";

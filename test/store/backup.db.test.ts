@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import type { Rule } from "../../src/editorial/rule.js";
 import { readBackup } from "../../src/store/backup.js";
-import { readAudit, readRules, writeRules, writeUndo } from "../../src/store/editorial.js";
+import { appendChange, readAudit, readRules } from "../../src/store/editorial.js";
 import type { Store } from "../../src/store/open-store.js";
 import { cliJson, runCli, scratchFolder } from "../support/cli.js";
 import { neo4jEnvironment, openTestStore, wipeDatabase } from "../support/neo4j.js";
@@ -13,6 +13,11 @@ const env = neo4jEnvironment();
 const file = join(scratchFolder(), "backup.json");
 const made = { author: "editor", reason: "rights expired" };
 let store: Store;
+
+async function change(event: "create" | "undo", ...ids: string[]) {
+  const entry = { event, at: "2026-04-02T00:00:00.000Z", ...made };
+  await appendChange(store.database, await readRules(store.database), ids.map(block), entry);
+}
 
 function block(id: string): Rule {
   const entity = { kind: "Track" as const, key: id, name: "Jóga", otherKeys: [] };
@@ -32,8 +37,8 @@ beforeAll(async () => {
     await writeBuild(writer, "one", syntheticEvidence(1), new Map([["Artist:old", "artist-0000001"]]));
     await writer.activate("one");
   });
-  await writeRules(store.database, [block("a"), block("b")], "create");
-  await writeUndo(store.database, { ruleId: "a", at: "2026-04-02T00:00:00.000Z", ...made });
+  await change("create", "a", "b");
+  await change("undo", "a");
   await cliJson(["backup", file], env);
 });
 afterAll(() => store.close());
@@ -47,7 +52,7 @@ it("carries rules, audit trail and registry into an empty database", async () =>
 });
 
 it("loses nothing that was added since the backup", async () => {
-  await writeRules(store.database, [block("c")], "create");
+  await change("create", "c");
   const before = await contents();
   expect(await cliJson(["restore", file], env)).toEqual({ rules: 0, auditEntries: 0, redirects: 0 });
   expect(await contents()).toEqual(before);

@@ -1,9 +1,10 @@
-import { Args, Ctx, FieldResolver, Query, Resolver, Root } from "type-graphql";
+import { Ctx, Resolver, Root } from "type-graphql";
 import { recommendCached, type ListRequest } from "../../app/recommend/list.js";
 import type { View } from "../../app/serving/view.js";
 import type { Seed } from "../../ranking/recommender.js";
 import type { Context } from "../context.js";
 import { pageCost, SEARCH_COST } from "../cost.js";
+import { Args, FieldResolver, Query } from "../decorators.js";
 import { entityAfter } from "../entities/edge.js";
 import { Entity, Track } from "../entities/types.js";
 import type { Paced } from "../pacer.js";
@@ -35,18 +36,13 @@ function connection(
   unknown: string[] = [],
 ): Connection {
   const request = listRequest(view, kind, seeds, args);
-  const { items, explained, hasMore, removed } = recommendCached(
-    view,
-    request,
-    pageSize(args),
-    entityAfter(view, args.after),
-  );
-  const page = new ListedPage(explained);
+  const found = recommendCached(view, request, pageSize(args), entityAfter(view, args.after));
+  const page = new ListedPage(found.explained);
   const { Connection, Edge } = TYPES[kind];
-  const edges = items.map((_, at) => new Edge(page, at));
-  return Object.assign(new Connection(removed, unknown), {
+  const edges = found.items.map((_, at) => new Edge(page, at));
+  return Object.assign(new Connection(found, unknown), {
     edges,
-    pageInfo: new PageInfo(edges, hasMore, args.after != null),
+    pageInfo: new PageInfo(edges, found.hasMore, args.after != null),
   });
 }
 
@@ -61,25 +57,23 @@ function fromSeeds(view: View, kind: ListRequest["kind"], args: SeededListArgs):
 
 @Resolver(() => Entity)
 export class EntityListResolver {
-  @FieldResolver(() => TrackRecommendationConnection, {
+  @FieldResolver(TrackRecommendationConnection, "Tracks for someone who likes this, best first.", {
     complexity: pageCost(SEARCH_COST),
-    description: "Tracks for someone who likes this, best first.",
   })
   recommendedTracks(
     @Root() root: Entity,
-    @Args(() => ListArgs) args: ListArgs,
+    @Args(ListArgs) args: ListArgs,
     @Ctx() { pacer }: Context,
   ): Paced<Connection> {
     return pacer.run(() => fromEntity(root, "Track", args));
   }
 
-  @FieldResolver(() => ArtistRecommendationConnection, {
+  @FieldResolver(ArtistRecommendationConnection, "Artists for someone who likes this, best first.", {
     complexity: pageCost(SEARCH_COST),
-    description: "Artists for someone who likes this, best first.",
   })
   relatedArtists(
     @Root() root: Entity,
-    @Args(() => ListArgs) args: ListArgs,
+    @Args(ListArgs) args: ListArgs,
     @Ctx() { pacer }: Context,
   ): Paced<Connection> {
     return pacer.run(() => fromEntity(root, "Artist", args));
@@ -88,13 +82,14 @@ export class EntityListResolver {
 
 @Resolver(() => Track)
 export class SimilarTracksResolver {
-  @FieldResolver(() => TrackRecommendationConnection, {
-    complexity: pageCost(SEARCH_COST),
-    description: "Tracks like this one, best first. The same list as its `recommendedTracks`.",
-  })
+  @FieldResolver(
+    TrackRecommendationConnection,
+    "Tracks like this one, best first. The same list as its `recommendedTracks`.",
+    { complexity: pageCost(SEARCH_COST) },
+  )
   similarTracks(
     @Root() root: Track,
-    @Args(() => ListArgs) args: ListArgs,
+    @Args(ListArgs) args: ListArgs,
     @Ctx() { pacer }: Context,
   ): Paced<Connection> {
     return pacer.run(() => fromEntity(root, "Track", args));
@@ -103,25 +98,21 @@ export class SimilarTracksResolver {
 
 @Resolver()
 export class SeededListResolver {
-  @Query(() => TrackRecommendationConnection, {
-    nullable: true,
+  @Query(TrackRecommendationConnection, "Tracks for any mix of weighted seeds, best first.", {
     complexity: pageCost(SEEDED_COST),
-    description: "Tracks for any mix of weighted seeds, best first.",
   })
   recommendedTracks(
-    @Args(() => SeededListArgs) args: SeededListArgs,
+    @Args(SeededListArgs) args: SeededListArgs,
     @Ctx() { view, pacer }: Context,
   ): Paced<Connection> {
     return pacer.run(() => fromSeeds(view, "Track", args));
   }
 
-  @Query(() => ArtistRecommendationConnection, {
-    nullable: true,
+  @Query(ArtistRecommendationConnection, "Artists for any mix of weighted seeds, best first.", {
     complexity: pageCost(SEEDED_COST),
-    description: "Artists for any mix of weighted seeds, best first.",
   })
   relatedArtists(
-    @Args(() => SeededListArgs) args: SeededListArgs,
+    @Args(SeededListArgs) args: SeededListArgs,
     @Ctx() { view, pacer }: Context,
   ): Paced<Connection> {
     return pacer.run(() => fromSeeds(view, "Artist", args));

@@ -1,8 +1,9 @@
-import { Arg, Ctx, Int, Query, Resolver } from "type-graphql";
+import { Ctx, Int, Resolver } from "type-graphql";
 import { HISTORY_SEEDS, makePlaylist, otherView, storedHistory } from "../../app/recommend/playlist.js";
 import { HorotoneError } from "../../core/errors.js";
 import type { Context } from "../context.js";
 import { listCost, STORE_COST } from "../cost.js";
+import { Arg, Query } from "../decorators.js";
 import { entityNode } from "../entities/types.js";
 import { inRange } from "../relay/connection.js";
 import { decodeId } from "../relay/node.js";
@@ -13,17 +14,18 @@ import { ListedPage, ListenerPlayType, Playlist, PlaylistItem } from "./types.js
 
 @Resolver()
 export class PlaylistResolver {
-  @Query(() => Playlist, {
-    nullable: true,
-    complexity: listCost<{ input: PlaylistInput }>(
-      ({ input }) => Math.min(input.size, MAX_PLAYLIST_SIZE),
-      SEEDED_COST,
-    ),
-    description:
-      "A playlist from a history, from seeds, or for a stored listener. Tracks of the history are left out.",
-  })
+  @Query(
+    Playlist,
+    "A playlist from a history, from seeds, or for a stored listener. Tracks of the history are left out.",
+    {
+      complexity: listCost<{ input: PlaylistInput }>(
+        ({ input }) => Math.min(input.size, MAX_PLAYLIST_SIZE),
+        SEEDED_COST,
+      ),
+    },
+  )
   async playlist(
-    @Arg("input", () => PlaylistInput, { description: "What to make it from." }) input: PlaylistInput,
+    @Arg("input", PlaylistInput, "What to make it from.") input: PlaylistInput,
     @Ctx() context: Context,
   ): Promise<Playlist> {
     const size = inRange("size", input.size, 1, MAX_PLAYLIST_SIZE);
@@ -57,18 +59,17 @@ export class PlaylistResolver {
     const { page, ...facts } = await context.pacer.run(() => makePlaylist(view, request));
     const listed = new ListedPage(page.explained);
     const items = page.items.map((_, at) => new PlaylistItem(listed, at));
-    return Object.assign(new Playlist(page.removed, unknown), facts, { items });
+    return Object.assign(new Playlist(page, unknown), facts, { items });
   }
 
-  @Query(() => [ListenerPlayType], {
-    nullable: true,
-    complexity: listCost<{ first: number }>(({ first }) => Math.min(first, HISTORY_SEEDS), STORE_COST),
-    description:
-      "What an ingested listener played, newest first. Null for an unknown listener. Needs a token.",
-  })
+  @Query(
+    [ListenerPlayType],
+    "What an ingested listener played, newest first. Null for an unknown listener. Needs a token.",
+    { complexity: listCost<{ first: number }>(({ first }) => Math.min(first, HISTORY_SEEDS), STORE_COST) },
+  )
   async listenerHistory(
-    @Arg("key", () => String, { description: "The listener, as the logs name them." }) key: string,
-    @Arg("first", () => Int, { defaultValue: 100, description: `How many, up to ${HISTORY_SEEDS}.` })
+    @Arg("key", String, "The listener, as the logs name them.") key: string,
+    @Arg("first", Int, `How many, up to ${HISTORY_SEEDS}.`, { defaultValue: 100 })
     first: number,
     @Ctx() context: Context,
   ): Promise<ListenerPlayType[] | undefined> {

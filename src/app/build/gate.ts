@@ -1,8 +1,9 @@
 import { totalLinks, type BuildRecord } from "../../core/build.js";
 import { LINK_KIND_NAMES, LINK_KINDS } from "../../core/kinds.js";
 import type { BuildSettings } from "../../core/settings/build.js";
+import { usesMixture } from "../../embedding/embed-graph.js";
 
-type Measured = Pick<BuildRecord, "linkCounts" | "quality" | "report">;
+type Measured = Pick<BuildRecord, "linkCounts" | "quality" | "settings">;
 
 /** A catalogue can dwarf the links that come from logs, and hide their loss, so those are also counted alone. */
 const FROM_LOGS = LINK_KIND_NAMES.filter((kind) => LINK_KINDS[kind].counted);
@@ -15,11 +16,6 @@ const NDCG_NOISE = 0.05;
 
 function linksFromLogs({ linkCounts }: Measured): number {
   return FROM_LOGS.reduce((sum, kind) => sum + linkCounts[kind], 0);
-}
-
-/** Validation hides listeners' plays where there are some, and else stations'. The two figures do not compare. */
-function hasListens({ report }: Measured): boolean {
-  return report.files.some(({ input }) => input === "listens");
 }
 
 function fall(
@@ -45,15 +41,15 @@ export function gateFailures(
   if (failures.length === 0)
     failures.push(...fall("links from logs", linksFromLogs(active), linksFromLogs(next), maxLinkLoss));
   if (totalLinks(next) > totalLinks(active) * COMPARABLE_GROWTH) return failures;
-  const ndcgBefore = hasListens(active) === hasListens(next) ? active.quality.validationNdcg : null;
-  return [
-    ...failures,
-    ...fall("validation nDCG", ndcgBefore, next.quality.validationNdcg, maxQualityLoss, NDCG_NOISE),
-    ...fall(
-      "reconstruction MAP",
-      active.quality.reconstructionMap,
-      next.quality.reconstructionMap,
-      maxQualityLoss,
-    ),
-  ];
+  const [before, after] = [active.quality, next.quality];
+  // Two figures compare only where they were measured in the same way.
+  if (before.validationMethod === after.validationMethod)
+    failures.push(
+      ...fall("validation nDCG", before.validationNdcg, after.validationNdcg, maxQualityLoss, NDCG_NOISE),
+    );
+  if (usesMixture(active.settings) === usesMixture(next.settings))
+    failures.push(
+      ...fall("reconstruction MAP", before.reconstructionMap, after.reconstructionMap, maxQualityLoss),
+    );
+  return failures;
 }

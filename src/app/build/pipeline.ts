@@ -5,18 +5,17 @@ import { HorotoneError } from "../../core/errors.js";
 import type { Progress } from "../../core/progress.js";
 import type { BuildSettings } from "../../core/settings/build.js";
 import type { BuildWriter } from "../../core/store.js";
-import { embedGraph } from "../../embedding/embed-graph.js";
 import { ingest } from "../../ingest/ingest.js";
 import { estimateLinks } from "../../links/estimate-links.js";
 import { pruningNote } from "../../links/require-links.js";
-import { fitRanker } from "../../ranking/fit-ranker.js";
 import { refuseLongNames } from "../../store/name-limit.js";
 import type { Store } from "../../store/open-store.js";
 import { activeRecord } from "./builds.js";
 import { readCorrections } from "./corrections.js";
 import { gateFailures } from "./gate.js";
-import { countEntities, countLinks, measureQuality, newBuildId, Stopwatch } from "./record.js";
-import { readInheritance } from "./warm-start.js";
+import { fitModels } from "./models.js";
+import { countEntities, countLinks, newBuildId, Stopwatch } from "./record.js";
+import { readWarmStart } from "./warm-start.js";
 
 interface BuildOptions {
   /** Activates the build even if the quality gate would hold it back. */
@@ -50,7 +49,7 @@ async function release(
   run: BuildOptions,
 ): Promise<BuildRecord> {
   const { evidence, registry, previous, settings, stopwatch } = pending;
-  const { entities, linkSet } = evidence;
+  const { entities } = evidence;
   const { progress } = run;
   const createdAt = new Date();
   const id = newBuildId(createdAt);
@@ -59,24 +58,18 @@ async function release(
 
   await stopwatch.time("write", () => writer.writeGraph(id, evidence, progress));
   const links = await stopwatch.time("pull", () => writer.pullLinks(id, entities.keys.length));
-  const warm =
+  const warmStart =
     baseline && pending.origin === "build"
-      ? await readInheritance(store, baseline, { entities, links, registry }, settings)
+      ? await readWarmStart(store, baseline, { entities, links, registry }, settings)
       : undefined;
-  const embedding = await stopwatch.time("train", () =>
-    embedGraph({ entities, links, linkSet, warmStart: warm?.points }, settings, progress),
-  );
-  const ranker = await stopwatch.time("rank", () =>
-    fitRanker({ evidence, links, embedding, previous: warm?.ranker }, settings, progress),
+  const { embedding, ranker, quality } = await fitModels(
+    { ...evidence, links, warmStart },
+    settings,
+    stopwatch,
+    progress,
   );
 
-  const measured = {
-    report: evidence.report,
-    linkCounts: countLinks(entities, links),
-    quality: await stopwatch.time("measure", () =>
-      measureQuality({ entities, links, embedding, ranker }, settings.seed),
-    ),
-  };
+  const measured = { report: evidence.report, linkCounts: countLinks(entities, links), quality, settings };
   const record: BuildRecord = {
     id,
     createdAt: createdAt.toISOString(),
@@ -84,7 +77,6 @@ async function release(
     sample: pending.sample,
     correctedAt: pending.correctedAt,
     basedOn: previous?.id ?? null,
-    settings,
     window: evidence.window,
     entityCounts: countEntities(entities),
     ...measured,

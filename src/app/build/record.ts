@@ -40,10 +40,10 @@ export function countLinks(entities: Entities, { offsets, items }: Links): Recor
   return Object.fromEntries(counts) as Record<LinkKind, number>;
 }
 
-export function measureQuality(
-  { entities, links, embedding, ranker }: Pick<Snapshot, "entities" | "links" | "embedding" | "ranker">,
+export function measureVectors(
+  { entities, links, embedding }: Pick<Snapshot, "entities" | "links" | "embedding">,
   seed: number,
-): BuildQuality {
+): Pick<BuildQuality, "reconstructionMap" | "medianDepth"> {
   const medianDepth: BuildQuality["medianDepth"] = {};
   for (const kind of KINDS) {
     const { start, end } = kindRange(entities, kind);
@@ -54,7 +54,6 @@ export function measureQuality(
   }
   return {
     reconstructionMap: reconstructionMap({ entities, links, embedding }, seed),
-    validationNdcg: ranker.validationNdcg,
     medianDepth,
   };
 }

@@ -2,20 +2,18 @@ import type { BuildRecord, Snapshot } from "../../core/build.js";
 import { findEntity, kindOf, type Entities, type Registry } from "../../core/entities.js";
 import { refText } from "../../core/kinds.js";
 import type { Links } from "../../core/links.js";
-import type { RankerModel } from "../../core/ranker-model.js";
 import type { BuildSettings } from "../../core/settings/build.js";
 import { trainingSettings } from "../../core/settings/training.js";
 import type { BuildReader } from "../../core/store.js";
 import { linkedEntities } from "../../embedding/evidence.js";
 import type { WarmStart } from "../../embedding/warm-start.js";
 
-export interface Inheritance {
-  points: WarmStart;
-  ranker: RankerModel;
-}
-
 /** A user who changes one of these asks for different vectors. */
-const RECIPE = ["preset", ...trainingSettings.omit({ threads: true }).keyof().options] as const;
+const RECIPE = [
+  "preset",
+  "minSeedListeners",
+  ...trainingSettings.omit({ threads: true }).keyof().options,
+] as const;
 const DEFAULT_SEED = trainingSettings.parse({}).seed;
 /** New points set out from the old ones that they are tied to. With fewer old ones than this, they start in a heap. */
 const MIN_KNOWN_SHARE = 0.5;
@@ -46,15 +44,15 @@ function knownShare(links: Links, { from, links: old }: WarmStart): number {
 }
 
 /** What a new build takes over from `baseline`, so that unchanged data keeps its recommendations. */
-export async function readInheritance(
+export async function readWarmStart(
   store: BuildReader,
   baseline: BuildRecord,
   { entities, links, registry }: Pick<Snapshot, "entities" | "links" | "registry">,
   settings: BuildSettings,
-): Promise<Inheritance | undefined> {
+): Promise<WarmStart | undefined> {
   if (!settings.warmStart || !followsRecipe(baseline, settings)) return undefined;
   const old = await store.readSnapshot(baseline.id);
   const from = oldIndexes(old.entities, entities, registry);
-  const points = { embedding: old.embedding, from, links: old.links };
-  return knownShare(links, points) >= MIN_KNOWN_SHARE ? { points, ranker: old.ranker } : undefined;
+  const points = { embedding: old.embedding, from, links: old.links, plays: old.entities.plays };
+  return knownShare(links, points) >= MIN_KNOWN_SHARE ? points : undefined;
 }

@@ -25,6 +25,10 @@ export class ExplainedItems {
     return this.view.build.recommender(this.query.model).explain(this.view.graph, this.query, entities);
   }
 
+  confidence(): number {
+    return this.view.build.recommender(this.query.model).confidence(this.view.graph, this.query);
+  }
+
   reasonAt(at: number): string {
     this.reasons ??= this.contributions().map((parts, place) =>
       reasonText(this.view.graph, this.items[place], parts),

@@ -1,7 +1,9 @@
 import { HorotoneError } from "../../core/errors.js";
+import { noProgress } from "../../core/progress.js";
 import type { StoreState } from "../../core/store.js";
 import { Turns } from "../../core/turns.js";
 import type { Store } from "../../store/open-store.js";
+import { upgradeBuilds } from "../build/upgrade.js";
 import { loadBuild, readView, type LoadedBuild, type View } from "./view.js";
 
 /** A quarter of the two seconds within which an editorial change must reach every server. */
@@ -119,6 +121,7 @@ export class Serving {
   private async load(buildId: string): Promise<void> {
     const began = Date.now();
     try {
+      await upgradeBuilds(this.store, noProgress, (line) => this.log?.info({}, line));
       const build = await loadBuild(this.store, buildId);
       await this.turns.take(async () => {
         const state = await this.store.state();

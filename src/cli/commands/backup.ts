@@ -10,7 +10,7 @@ export function register(program: Command): void {
     .argument("<file>", "The JSON file to write")
     .option("--force", "Replace the file if it exists")
     .action(
-      action<{ force?: boolean }>(async ({ args: [file], flags, print, store }) => {
+      action<{ force?: boolean }>(async ({ args: [file], flags, print, connect }) => {
         if (existsSync(file) && !flags.force) {
           throw new HorotoneError(
             "BAD_USER_INPUT",
@@ -18,7 +18,7 @@ export function register(program: Command): void {
           );
         }
         const { countsText, writeBackup } = await import("../../store/backup.js");
-        const saved = await writeBackup((await store()).database, file);
+        const saved = await writeBackup((await connect()).database, file);
         print({ file, ...saved }, (counts) => `Saved to ${file}: ${countsText(counts)}`);
       }),
     );

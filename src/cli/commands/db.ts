@@ -33,7 +33,7 @@ export function register(program: Command): void {
     .action(
       action(async (invocation) => {
         await managedServer(invocation.config);
-        await invocation.store();
+        await invocation.connect();
         await printStatus(invocation);
       }),
     );

@@ -4,6 +4,7 @@ import { dirname } from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { Command } from "commander";
 import { trainingSettings } from "../../core/settings/training.js";
+import type { TrainerOptions } from "../../embedding/trainer-options.js";
 import { cannot } from "../../tables/file-errors.js";
 import { action } from "../action.js";
 import { withSettings } from "../options.js";
@@ -34,7 +35,7 @@ export function register(program: Command): void {
 
       const { names, ...links } = await readPairs(path);
       await checkOutput(out, path);
-      const recipe = recipeFor(config, links.anchors.length);
+      const recipe = recipeFor(config as TrainerOptions, links.anchors.length);
       const started = performance.now();
       const embedding = await trainPoints({ pointCount: names.length, groups: [links] }, recipe, progress);
       const seconds = (performance.now() - started) / 1000;

@@ -43,8 +43,10 @@ export const linkSettings = z.object({
   minSeedListeners: z
     .int()
     .positive()
-    .default(2)
-    .describe("Listeners that an artist needs for a station to be derived from them"),
+    .default(5)
+    .describe(
+      "Listeners that an artist or track needs before anything is learnt about it from their histories",
+    ),
   maxSeedCandidates: z
     .int()
     .positive()

@@ -11,15 +11,23 @@ export const trainingSettings = z.object({
     .max(256)
     .default(availableParallelism())
     .describe("Threads; one makes a run reproducible"),
-  epochs: z
+  epochs: z.int().min(1).max(100_000).optional().describe("Passes over the data (default: to suit its size)"),
+  burnIn: z
+    .int()
+    .min(0)
+    .max(100_000)
+    .default(0)
+    .describe("Slow passes before those, for the softmax and triplet losses"),
+  negatives: z
     .int()
     .min(1)
-    .max(100_000)
+    .max(500)
     .optional()
-    .describe("Passes over the links (default: to suit their number)"),
-  burnIn: z.int().min(0).max(100_000).default(0).describe("Slow passes before those"),
-  negatives: z.int().min(1).max(500).default(10).describe("Points that each link is contrasted with"),
-  loss: z.enum(["softmax", "triplet"]).default("softmax").describe("What training minimises"),
+    .describe("Points that each step is contrasted with (default: to suit the loss)"),
+  loss: z
+    .enum(["mixture", "softmax", "triplet"])
+    .optional()
+    .describe("What training minimises (default: mixture, which only a build can use; softmax for embed)"),
   learningRate: z
     .number()
     .positive()
@@ -39,12 +47,13 @@ export const trainingSettings = z.object({
   anchors: z
     .enum(["both", "parent", "child"])
     .default("both")
-    .describe("The end of a link from which the other end is contrasted"),
+    .describe("The end of a link from which the other end is contrasted, for the softmax and triplet losses"),
 });
 export type TrainingSettings = z.infer<typeof trainingSettings>;
 
 /** The paper trains with gensim, which takes unweighted links and anchors each at its child. */
 export const paperTrainingSettings: Partial<TrainingSettings> = {
+  loss: "softmax",
   linkWeights: "equal",
   anchors: "child",
   sharpness: 1,

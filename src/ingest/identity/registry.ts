@@ -1,5 +1,5 @@
 import { cached } from "../../core/cached.js";
-import type { Registry } from "../../core/entities.js";
+import { ONCE_NOTE, type Registry } from "../../core/entities.js";
 import type { Kind, RefText } from "../../core/kinds.js";
 import type { Drafts } from "./drafts.js";
 
@@ -13,7 +13,7 @@ import type { Drafts } from "./drafts.js";
  */
 const stemNote = (stem: string): RefText => `Track: by ${stem}`;
 export const splitNote = (kind: Kind, key: string): RefText => `${kind}: split ${key}`;
-const onceNote = (kind: Kind, key: string): RefText => `${kind}: once ${key}`;
+const onceNote = (kind: Kind, key: string): RefText => `${kind}:${ONCE_NOTE}${key}`;
 
 /** The stored registry, brought up to date kind by kind. It stays flat: every alias leads straight to a key. */
 export class RegistryUpdate {

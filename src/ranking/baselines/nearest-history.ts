@@ -26,7 +26,7 @@ export function nearestHistoryScorer(popularity: Popularity): Scorer {
       const share = (weight < 0 ? AVERSION * weight : weight) / total;
       distancesFrom(graph, entity, entities).forEach((apart, at) => (meanDistances[at] += share * apart));
     }
-    const factorOf = popularity.factor(graph, query).of;
+    const factorOf = popularity.factor(graph, query);
     return {
       entities: Uint32Array.from(entities),
       scores: meanDistances.map((mean, at) => Math.exp(-mean) * factorOf(entities[at])),

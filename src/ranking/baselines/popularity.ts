@@ -2,22 +2,13 @@ import { cached } from "../../core/cached.js";
 import { kindRange, type Entities } from "../../core/entities.js";
 import type { Graph } from "../../graph/graph.js";
 import type { RankedKind } from "../../core/ranker-model.js";
+import { PARAMETERS } from "../parameters.js";
 import type { RankQuery } from "../recommender.js";
 import { ScoreHeap } from "../../math/score-heap.js";
-import type { Tally } from "../../math/tally.js";
-
-/** At the ends of the adventure dial, scores are multiplied by the audience to plus or minus this power. */
-const ADVENTURE_REACH = 0.5;
 
 /** From 1 (familiar) to −1 (adventurous). */
 export function familiarity({ adventure = 0.5 }: RankQuery): number {
   return 1 - 2 * adventure;
-}
-
-export interface FameFactor {
-  of: (entity: number) => number;
-  /** Multiplies each sum of a tally by its factor. */
-  apply: (tally: Tally) => void;
 }
 
 /** How well known each entity is. */
@@ -37,17 +28,10 @@ export class Popularity {
     return entity < this.logs.length ? this.logs[entity] : Math.log1p(graph.plays(entity));
   }
 
-  /** What multiplies each score: the audience to the power `exponent`, as the adventure dial shifts it. */
-  factor(graph: Graph, query: RankQuery, exponent = 0): FameFactor {
-    const power = exponent + ADVENTURE_REACH * familiarity(query);
-    return {
-      of: (entity) => (power === 0 ? 1 : Math.exp(power * this.log(graph, entity))),
-      apply: ({ touched, values, size }) => {
-        if (power === 0) return;
-        for (let at = 0; at < size; at++)
-          values[touched[at]] *= Math.exp(power * this.log(graph, touched[at]));
-      },
-    };
+  /** What multiplies each score when the adventure dial is turned. */
+  factor(graph: Graph, query: RankQuery): (entity: number) => number {
+    const power = PARAMETERS.adventureReach * familiarity(query);
+    return (entity) => (power === 0 ? 1 : Math.exp(power * this.log(graph, entity)));
   }
 
   /** The build's own entities of a kind, the best known first. They are sorted only as far as anyone has read. */

@@ -1,14 +1,24 @@
-import type { Graph } from "../../graph/graph.js";
 import type { RankedKind } from "../../core/ranker-model.js";
-import type { Seed } from "../recommender.js";
+import type { Graph } from "../../graph/graph.js";
 import { nearest } from "../../graph/nearest.js";
+import { FAME_PER_SHARPNESS } from "../../embedding/mixture/lessons.js";
+import { distance } from "../../math/ball.js";
+import { padded, toHyperboloid } from "../../math/hyperboloid.js";
+import { allocateRegions, startKernel } from "../../math/kernel.js";
+import type { Tally } from "../../math/tally.js";
+import type { Popularity } from "../baselines/popularity.js";
+import { LIMITS } from "../parameters.js";
+import type { Contribution, Seed } from "../recommender.js";
 
 /** Nearest neighbours are looked up for at most this many of the weightiest points. */
-const MAX_LOOKUPS = 24;
+const MAX_LOOKUPS = 16;
+/** The columns of the shortlist come first. An odd number of cache lines in all keeps the rows from evicting each other. */
+const WIDTH = LIMITS.shortlist + LIMITS.bestKnown + 16;
+const TRAINING_ONLY = { PARAMETERS: 0, STATES: 0, LIST: 0, GRADIENTS: 0, SUMS: 0, ORIGIN: 0, NEGATIVES: 0 };
 
-/** The point that stands for a seed. A track's lead artist has far more links than the track, so it is placed better. */
-export function standInOf(graph: Graph, entity: number): number {
-  return graph.performers(entity)[0] ?? entity;
+interface ClosenessKernel {
+  toColumns: (to: number, width: number, first: number, count: number) => void;
+  spreadVote: (width: number, count: number, fame: number, weight: number, sums: number) => number;
 }
 
 /** About `limit` entities in all, drawn evenly from around each of `points`. */
@@ -18,24 +28,117 @@ export function nearestToAny(
   kind: RankedKind,
   limit: number,
 ): number[] {
-  const weightiest = points.toSorted((a, b) => b.weight - a.weight).map(({ entity }) => entity);
-  const centres = [...new Set(weightiest)].slice(0, MAX_LOOKUPS);
+  const centres = points.toSorted((a, b) => b.weight - a.weight).slice(0, MAX_LOOKUPS);
   const each = { kind, limit: Math.ceil(limit / centres.length) };
-  return centres.flatMap((centre) => nearest(graph, graph.vector(centre), each).map(({ entity }) => entity));
+  return centres.flatMap((centre) =>
+    nearest(graph, graph.vector(centre.entity), each).map(({ entity }) => entity),
+  );
 }
 
 /**
- * Each point's votes for a shortlist, given its distances, in proportion to exp(−sharpness × distance). Their root mean
- * square length is 1, like a row of evidence. One scale serves all, so a point that is far from everything says little.
+ * The votes that the vectors were trained to give: each seed spreads one over the entities of a kind, in proportion to
+ * exp(−sharpness × distance) × audience^γ. The best known and a shortlist stand for the whole catalogue.
  */
-export function closenessVotes(distances: readonly Float64Array[], sharpness: number): Float64Array[] {
-  let squares = 0;
-  const votes = distances.map((row) => {
-    const weights = new Float64Array(row.length);
-    for (let at = 0; at < row.length; at++) squares += (weights[at] = Math.exp(-sharpness * row[at])) ** 2;
-    return weights;
-  });
-  const scale = Math.sqrt(votes.length / squares);
-  for (const row of votes) for (let at = 0; at < row.length; at++) row[at] *= scale;
-  return votes;
+export class Closeness {
+  private readonly kernel: ClosenessKernel;
+  private readonly addresses: Record<"POINTS" | "COLUMNS" | "fame" | "sums", number>;
+  private readonly points: Float32Array;
+  private readonly fame: Float32Array;
+  private readonly sums: Float32Array;
+  /** The entity in each column, and the column of each of the best known. */
+  private readonly entities = new Uint32Array(WIDTH);
+  private readonly columnOf = new Map<number, number>();
+
+  constructor(
+    build: Graph,
+    private readonly popularity: Popularity,
+    kind: RankedKind,
+    private readonly sharpness: number,
+  ) {
+    const { rank } = build.data.embedding;
+    const [pointBytes, row] = [4 * padded(rank + 1), 4 * WIDTH];
+    const sizes = {
+      POINTS: pointBytes,
+      COLUMNS: (rank + 1) * row,
+      VOTES: row,
+      SLOPES: row,
+      fame: row,
+      sums: row,
+    };
+    const { memory, addresses } = allocateRegions(sizes);
+    const constants = {
+      ...TRAINING_ONLY,
+      ...addresses,
+      RANK: rank,
+      POINT_BYTES: pointBytes,
+      SHARPNESS: sharpness,
+    };
+    this.kernel = startKernel("mixture", memory, constants);
+    this.addresses = addresses;
+    this.points = new Float32Array(memory.buffer, addresses.POINTS, rank + 1);
+    this.fame = new Float32Array(memory.buffer, addresses.fame, WIDTH);
+    this.sums = new Float32Array(memory.buffer, addresses.sums, WIDTH);
+    for (const entity of popularity.order(kind)) {
+      if (this.columnOf.size === LIMITS.bestKnown || popularity.log(build, entity) === 0) break;
+      this.columnOf.set(entity, this.place(build, entity, LIMITS.shortlist + this.columnOf.size));
+    }
+  }
+
+  /** Adds the seeds' votes to `tally`. Returns what explains them: each seed's vote for one entity. */
+  cast(
+    graph: Graph,
+    seeds: readonly Seed[],
+    suggested: Iterable<number>,
+    tally: Tally,
+  ): (entity: number) => Contribution[] {
+    const { fame, sums, entities, columnOf, addresses } = this;
+    const end = LIMITS.shortlist + padded(Math.min(columnOf.size, LIMITS.distances / seeds.length));
+    const isSeed = new Set(seeds.map(({ entity }) => entity));
+    const isBestKnown = (entity: number): boolean => (columnOf.get(entity) ?? end) < end;
+    const shortlist = new Set<number>();
+    for (const entity of suggested) {
+      if (shortlist.size === LIMITS.shortlist) break;
+      if (isSeed.has(entity) || isBestKnown(entity) || shortlist.has(entity)) continue;
+      this.place(graph, entity, shortlist.size);
+      shortlist.add(entity);
+    }
+    fame.fill(0, shortlist.size, LIMITS.shortlist);
+    sums.fill(0, 0, end);
+
+    // A seed is at no distance from itself, and would take its own vote.
+    const amongBestKnown = [...isSeed].filter(isBestKnown);
+    for (const seed of amongBestKnown) fame[columnOf.get(seed)!] = 0;
+    const totals = seeds.map(({ entity, weight }) => {
+      toHyperboloid(graph.vector(entity), this.points, 0);
+      return this.kernel.spreadVote(WIDTH, end, addresses.fame, weight, addresses.sums);
+    });
+    for (const seed of amongBestKnown) fame[columnOf.get(seed)!] = this.fameOf(graph, seed);
+    let least = 0;
+    for (let column = 0; column < end; column++) if (sums[column] > least) least = sums[column];
+    least *= LIMITS.leastCloseness;
+    for (let column = 0; column < end; column++)
+      if (sums[column] > least) tally.add(entities[column], sums[column]);
+
+    return (candidate) =>
+      graph.members(candidate).flatMap((member) => {
+        if (isSeed.has(member) || !(isBestKnown(member) || shortlist.has(member))) return [];
+        const [point, size] = [graph.vector(member), this.fameOf(graph, member)];
+        return seeds.map(({ entity: seed, weight }, at): Contribution => {
+          const nearness = Math.exp(-this.sharpness * distance(graph.vector(seed), point));
+          return { seed, basis: "closeness", amount: (weight * size * nearness) / totals[at] };
+        });
+      });
+  }
+
+  private fameOf(graph: Graph, entity: number): number {
+    return Math.exp(FAME_PER_SHARPNESS * this.sharpness * this.popularity.log(graph, entity));
+  }
+
+  private place(graph: Graph, entity: number, column: number): number {
+    toHyperboloid(graph.vector(entity), this.points, 0);
+    this.kernel.toColumns(this.addresses.COLUMNS + 4 * column, WIDTH, 0, 1);
+    this.entities[column] = entity;
+    this.fame[column] = this.fameOf(graph, entity);
+    return column;
+  }
 }

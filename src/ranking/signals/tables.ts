@@ -1,121 +1,124 @@
 import type { BuildEvidence } from "../../core/build.js";
 import { kindOf, kindRange, type Entities } from "../../core/entities.js";
-import type { LinkSet } from "../../core/links.js";
 import type { EvidenceTables, RankedKind, VoteRows } from "../../core/ranker-model.js";
-import { rowOf, transpose, type Rows } from "../../core/rows.js";
-import { foldName } from "../../text/names.js";
-import { airplay, isLogged, ROSTER_LENGTH } from "./airplay.js";
-import { coListening } from "./co-listening.js";
-import { castRow, eachVote, rowLength, voteRows } from "./vote-rows.js";
+import { rowOf, transpose } from "../../core/rows.js";
+import { sum } from "../../math/arrays.js";
+import { squaredNorm } from "../../math/ball.js";
+import type { Tally } from "../../math/tally.js";
+import { LIMITS, type Parameters } from "../parameters.js";
+import { freshnessOf } from "./freshness.js";
+import { expectedSpins, mainStations } from "./stations.js";
+import { castRow, eachVote, rowLength, scaleRow, strengthsOf, voteRows } from "./vote-rows.js";
 
 /** What the ranker learns from. */
-export type RankerData = Pick<BuildEvidence, "entities" | "listeners" | "linkSet">;
+export type RankerData = Pick<BuildEvidence, "entities" | "listeners" | "linkSet" | "window">;
 
-const OWN_TRACKS = 64;
-const RELATED_ARTISTS = 16;
-
-/** What a guest appearance counts for, beside a track that the artist leads. */
-const GUEST_SHARE = 0.15;
-const GENRES_PER_ARTIST = 4;
-/** Within a genre or an artist's catalogue, a vote is the audience to this power. */
-const FAME = 0.6;
-
-function addHits(audience: Float32Array, { performers }: Entities, { fits, candidates }: LinkSet): void {
-  for (const [station, fit] of fits) {
-    if (!isLogged(fit)) continue;
-    for (let at = candidates.offsets[station]; at < candidates.offsets[station + 1]; at++) {
-      const track = candidates.items[at];
-      audience[track] += candidates.hits[at];
-      for (let credit = performers.offsets[track]; credit < performers.offsets[track + 1]; credit++) {
-        audience[performers.items[credit]] += candidates.hits[at];
-      }
-    }
-  }
-}
-
-/** An artist votes for its primary genre, and half as much for others that the catalogue lists for it. */
-function genreVotes(entities: Entities, catalogue: Rows): VoteRows {
-  const entityCount = entities.keys.length;
-  const { start, end } = kindRange(entities, "Genre");
-  const byName = new Map(entities.names.slice(start, end).map((name, at) => [foldName(name), start + at]));
-  const listedIn = transpose(catalogue, entityCount);
-  return voteRows({
-    rowCount: kindRange(entities, "Artist").end,
-    entityCount,
-    limit: (entity) => (kindOf(entities, entity) === "Artist" ? GENRES_PER_ARTIST : 0),
-    count: (artist, tally) => {
-      const listed =
-        entities.details[artist]?.genres?.flatMap((name) => byName.get(foldName(name)) ?? []) ?? [];
-      for (const genre of [...rowOf(listedIn, artist), ...listed]) tally.add(genre, 1);
-      return 1;
+/** An artist votes for each of its tracks by the root of its share of the track's audience. The strongest vote is 1. */
+function ownTrackVotes(entities: Entities, audience: Float32Array): VoteRows {
+  const rowCount = kindRange(entities, "Track").start;
+  const performed = transpose(entities.performers, rowCount);
+  const votes = voteRows({
+    rowCount,
+    entityCount: audience.length,
+    limit: (artist) => Math.min(LIMITS.ownTracks, rowLength(performed, artist)),
+    count(artist, tally) {
+      for (const track of rowOf(performed, artist))
+        tally.add(track, Math.sqrt(audience[track] + 1) / rowLength(entities.performers, track));
     },
   });
+  for (let artist = 0; artist < rowCount; artist++)
+    scaleRow(votes, artist, votes.strengths[votes.offsets[artist]]);
+  return votes;
 }
 
-/** `wanted` limits the seeds that get co-listening rows, which are the slow part. */
+/** Arranges the posteriors of a build for serving. It counts no play again. */
 export function evidenceTables(
-  { entities, listeners, linkSet }: RankerData,
-  wanted?: ReadonlySet<number>,
+  data: RankerData,
+  audience: Float32Array,
+  parameters: Parameters,
 ): EvidenceTables {
-  const entityCount = entities.keys.length;
-  const shape = { rowCount: kindRange(entities, "Track").start, entityCount };
-  const { catalogue } = linkSet;
-  const { votes: coListened, listenerCounts: audience } = coListening(entities, listeners, wanted);
-  addHits(audience, entities, linkSet);
-  const fame = (entity: number): number => (audience[entity] + 1) ** FAME;
-  const aired = airplay(entities, linkSet);
+  const { entities, linkSet } = data;
+  const { fits, candidates, artistSums, catalogue } = linkSet;
+  const shape = { rowCount: kindRange(entities, "Track").start, entityCount: audience.length };
+  const freshness = freshnessOf(data, parameters.changeOdds);
+  const spins = expectedSpins(entities, linkSet, freshness);
+  const ownTracks = ownTrackVotes(entities, audience);
 
-  const performed = transpose(entities.performers, shape.rowCount);
-  const ownTracks = voteRows({
-    ...shape,
-    limit: (artist) => Math.min(OWN_TRACKS, rowLength(performed, artist)),
-    count: (artist, tally) => {
-      for (const track of rowOf(performed, artist)) {
-        tally.add(track, fame(track) * (rowOf(entities.performers, track)[0] === artist ? 1 : GUEST_SHARE));
-      }
-      return 1;
-    },
-  });
+  const spinsEverywhere = new Float64Array(audience.length);
+  for (const { items, strengths } of [spins.Track, spins.Artist])
+    items.forEach((item, at) => (spinsEverywhere[item] += strengths[at]));
+  const { priorEvidence, airplayDiscount } = parameters;
+  const airplayFactors = spinsEverywhere.map(
+    (all) => (Math.sqrt(all) + Math.sqrt(priorEvidence)) ** -airplayDiscount,
+  );
+  const listenerFactors = audience.map((size) => 1 / Math.sqrt(size + 1));
 
-  const related = voteRows({
-    ...shape,
-    limit: (entity) =>
-      kindOf(entities, entity) === "Artist" && ownTracks.items.length > 0 ? RELATED_ARTISTS : 0,
-    count: (artist, tally) => {
-      castRow(tally, coListened.Artist, artist, 1);
-      eachVote(aired.stations, artist, (station, share) =>
-        castRow(tally, aired.rosters.Artist, station, share),
+  const votesOf = (kind: RankedKind): VoteRows => {
+    const ofStation = (station: number, tally: Tally): void =>
+      eachVote(spins[kind], station, (item, count) =>
+        tally.add(item, Math.sqrt(count) * airplayFactors[item]),
       );
-
-      return 1;
-    },
-  });
-
-  const rostersOf = (kind: RankedKind): VoteRows =>
-    voteRows({
+    const ofArtist = (artist: number, tally: Tally): void => {
+      const { source } = fits.get(artist)!;
+      if (source === "artist-listens" && kind === "Track") return;
+      const { offsets, items, scores } =
+        source === "artist-listens" || kind === "Track" ? candidates : artistSums;
+      for (let at = offsets[artist]; at < offsets[artist + 1]; at++) {
+        // A completion rate is already a share of the track's own starts, so a hit has no head start to take away.
+        const factor = source === "completions" ? scores[at] : listenerFactors[items[at]];
+        tally.add(items[at], (scores[at] * factor) ** 2);
+      }
+    };
+    const votes = voteRows({
       ...shape,
-      limit: (group) =>
-        rowLength(catalogue, group) > 0 ? ROSTER_LENGTH : rowLength(aired.rosters[kind], group),
-      count: (group, tally) => {
-        castRow(tally, aired.rosters[kind], group, 1);
-        if (rowLength(catalogue, group) === 0) return undefined;
-        for (const member of rowOf(catalogue, group)) {
-          if (kindOf(entities, member) === "Station") castRow(tally, aired.rosters[kind], member, 1);
-          else if (kind === "Track") castRow(tally, ownTracks, member, fame(member));
-          else tally.add(member, fame(member));
+      limit(parent) {
+        if (kindOf(entities, parent) !== "Artist") return LIMITS.stationVotes;
+        return Math.min(LIMITS.artistVotes, rowLength(candidates, parent));
+      },
+      count(parent, tally) {
+        if (fits.has(parent)) (kindOf(entities, parent) === "Station" ? ofStation : ofArtist)(parent, tally);
+        for (const member of rowOf(catalogue, parent)) {
+          if (kindOf(entities, member) === "Station") ofStation(member, tally);
+          else if (kind === "Artist") tally.add(member, Math.sqrt(audience[member] + 1));
+          else castRow(tally, ownTracks, member, Math.sqrt(audience[member] + 1));
         }
-        return 1;
       },
     });
 
-  const rosters = { Track: rostersOf("Track"), Artist: rostersOf("Artist") };
+    // An artist's votes add up to 1, and a format's or genre's have a length of 1. Stations have that length on average:
+    // scaling each alone would let one with a short playlist outvote the others.
+    const live = kindRange(entities, "Station");
+    const stationLength = Math.sqrt(
+      squaredNorm(votes.strengths.subarray(votes.offsets[live.start], votes.offsets[live.end])) /
+        (live.end - live.start),
+    );
+    for (let parent = 0; parent < shape.rowCount; parent++) {
+      const row = strengthsOf(votes, parent);
+      const parentKind = kindOf(entities, parent);
+      scaleRow(
+        votes,
+        parent,
+        parentKind === "Station"
+          ? stationLength
+          : parentKind === "Artist"
+            ? sum(row)
+            : Math.sqrt(squaredNorm(row)),
+      );
+    }
+    return votes;
+  };
+
+  const trials = new Float32Array(shape.rowCount).map((_, parent) => {
+    const exposure = candidates.exposure.subarray(candidates.offsets[parent], candidates.offsets[parent + 1]);
+    return sum(exposure) / (exposure.length || 1);
+  });
+  const votes = { Track: votesOf("Track"), Artist: votesOf("Artist") };
   return {
     audience,
-    coListened,
-    rosters,
-    stations: aired.stations,
-    related,
-    genres: genreVotes(entities, catalogue),
+    freshness,
+    votes,
+    trials,
+    stations: mainStations(entities, spins, spinsEverywhere),
     ownTracks,
   };
 }

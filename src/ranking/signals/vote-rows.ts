@@ -7,11 +7,8 @@ export interface RowRecipe {
   entityCount: number;
   /** The most votes that a row keeps. */
   limit: (row: number) => number;
-  /**
-   * Adds a row's votes to `tally`. If it returns a number, the votes that are kept are scaled to that Euclidean
-   * length, so that one seed has as much say as another.
-   */
-  count: (row: number, tally: Tally) => number | undefined;
+  /** Adds a row's votes to `tally`. */
+  count: (row: number, tally: Tally) => void;
 }
 
 /** Keeps the strongest votes of each row. No entity votes for itself. */
@@ -26,17 +23,11 @@ export function voteRows({ rowCount, entityCount, limit, count }: RowRecipe): Vo
   for (let row = 0; row < rowCount; row++) {
     const room = limit(row);
     if (room > 0) {
-      const length = count(row, tally.reset(entityCount));
-      const heap = tally.heap();
-      let squares = 0;
-      while (heap.size > 0 && end < offsets[row] + room) {
+      count(row, tally.reset(entityCount));
+      for (const heap = tally.heap(); heap.size > 0 && end < offsets[row] + room;) {
         items[end] = heap.pop();
-        if (items[end] === row) continue;
-        strengths[end++] = heap.score;
-        squares += heap.score ** 2;
+        if (items[end] !== row) strengths[end++] = heap.score;
       }
-      const scale = length === undefined ? 1 : length / Math.sqrt(squares);
-      for (let at = offsets[row]; at < end; at++) strengths[at] *= scale;
     }
     offsets[row + 1] = end;
   }
@@ -68,11 +59,11 @@ export function castRow(tally: Tally, votes: VoteRows, row: number, weight: numb
   for (let at = offsets[row], end = at + length; at < end; at++) tally.add(items[at], weight * strengths[at]);
 }
 
-/** A table of one row, row 0. */
-export function singleRow(votes: readonly { entity: number; strength: number }[]): VoteRows {
-  return {
-    offsets: Uint32Array.of(0, votes.length),
-    items: Uint32Array.from(votes, ({ entity }) => entity),
-    strengths: Float32Array.from(votes, ({ strength }) => strength),
-  };
+export function strengthsOf({ offsets, strengths }: VoteRows, row: number): Float32Array {
+  return strengths.subarray(offsets[row], offsets[row + 1]);
+}
+
+/** Divides the votes of a row by `divisor`, in place. */
+export function scaleRow({ offsets, strengths }: VoteRows, row: number, divisor: number): void {
+  for (let at = offsets[row]; at < offsets[row + 1]; at++) strengths[at] /= divisor;
 }

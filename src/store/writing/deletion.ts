@@ -21,14 +21,29 @@ async function deleteAll(
   }
 }
 
-async function deleteBuild(lease: Lease, { id, firstId, entityCount }: StoredBuild): Promise<void> {
+export function deleteChunks(lease: Lease, prefix: string): Promise<void> {
+  return deleteAll(lease, "delete/chunks", { prefix }, BULKY_NODES_PER_BATCH);
+}
+
+/** Deletes a build's relationships of these types, and its near misses. */
+export async function deleteLinks(
+  lease: Lease,
+  { firstId, entityCount }: StoredBuild,
+  types: readonly string[],
+): Promise<void> {
   const whole = { start: 0, end: entityCount };
-  await lease.write("delete/mark", { buildId: id });
-  await deleteAll(lease, "delete/chunks", { prefix: `${id}/` }, BULKY_NODES_PER_BATCH);
   await deleteAll(lease, "delete/rejected", { firstId, ...whole }, BULKY_NODES_PER_BATCH);
   await inLanes(ranges(whole, NODES_PER_BATCH), (range) =>
-    deleteAll(lease, "delete/links", { firstId, types: RELATIONSHIP_TYPES, ...range }, LINKS_PER_BATCH),
+    deleteAll(lease, "delete/links", { firstId, types, ...range }, LINKS_PER_BATCH),
   );
+}
+
+async function deleteBuild(lease: Lease, build: StoredBuild): Promise<void> {
+  const { id, firstId, entityCount } = build;
+  const whole = { start: 0, end: entityCount };
+  await lease.write("delete/mark", { buildId: id });
+  await deleteChunks(lease, `${id}/`);
+  await deleteLinks(lease, build, RELATIONSHIP_TYPES);
   await inLanes(ranges(whole, NODES_PER_BATCH), (range) =>
     lease.write("delete/entities", { firstId, ...range }),
   );

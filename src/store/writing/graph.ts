@@ -32,6 +32,17 @@ export class GraphWriter {
     await this.rejected();
   }
 
+  /** Writes the links again, once they have been deleted. `formerSeeds` first lose what said how theirs were fitted. */
+  async rewriteLinks(formerSeeds: readonly number[]): Promise<void> {
+    await inLanes(
+      batches(formerSeeds, () => 1, ROWS_PER_BATCH),
+      (parents) => this.write("delete/provenance", { parents }),
+    );
+    await this.provenance();
+    await this.links();
+    await this.rejected();
+  }
+
   private entities(): Promise<void> {
     const { keys, names, plays } = this.evidence.entities;
     const { id: buildId, firstTrack } = this.build;

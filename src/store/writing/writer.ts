@@ -4,24 +4,26 @@ import { HorotoneError } from "../../core/errors.js";
 import { LINK_KIND_NAMES } from "../../core/kinds.js";
 import type { Links } from "../../core/links.js";
 import type { Progress } from "../../core/progress.js";
-import type { BuildWriter } from "../../core/store.js";
+import type { BuildWriter, FittedBuild } from "../../core/store.js";
 import { stackRows } from "../../links/stack-rows.js";
 import { isInsideBall } from "../../math/ball.js";
 import { batches, inLanes, ranges } from "../batches.js";
 import { toChunk, writeBlob, type Chunk } from "../chunks.js";
+import { DATABASE_FORMAT } from "../format.js";
 import type { Lease } from "../lease.js";
 import { shardCount, shardsOf } from "../listener-shards.js";
 import { writeRegistry } from "../registry.js";
 import { frameOf, stationOf } from "../station-evidence.js";
-import { storedBuild, type StoredBuild } from "../stored-build.js";
+import { derivedPrefix, storedBuild, type StoredBuild } from "../stored-build.js";
 import { activateBuild } from "./activation.js";
-import { pruneBuilds } from "./deletion.js";
+import { deleteChunks, deleteLinks, pruneBuilds } from "./deletion.js";
 import { GraphWriter } from "./graph.js";
 import { countLinked } from "../link-rows.js";
 
 const COORDINATES_PER_BATCH = 150_000;
 const CHUNK_TEXT_PER_BATCH = 2_000_000;
 const PULLS = 100;
+const DERIVED_PARTS = ["stations", "evidence", "catalogue", "embedding", "model"];
 
 function invalid(buildId: string, problem: string): HorotoneError {
   return new HorotoneError(
@@ -30,12 +32,13 @@ function invalid(buildId: string, problem: string): HorotoneError {
   );
 }
 
-function* evidenceChunks(buildId: string, evidence: BuildEvidence): Generator<Chunk> {
-  for (const parent of evidence.linkSet.fits.keys()) {
-    yield toChunk(`${buildId}/stations/${parent}`, stationOf(evidence, parent));
-  }
-  for (const [index, shard] of shardsOf(evidence.listeners))
-    yield toChunk(`${buildId}/listeners/${index}`, shard);
+function* stationChunks(buildId: string, evidence: BuildEvidence): Generator<Chunk> {
+  for (const parent of evidence.linkSet.fits.keys())
+    yield toChunk(`${derivedPrefix(buildId)}/stations/${parent}`, stationOf(evidence, parent));
+}
+
+function* listenerChunks(buildId: string, { listeners }: BuildEvidence): Generator<Chunk> {
+  for (const [index, shard] of shardsOf(listeners)) yield toChunk(`${buildId}/listeners/${index}`, shard);
 }
 
 export class Neo4jWriter implements BuildWriter {
@@ -49,6 +52,7 @@ export class Neo4jWriter implements BuildWriter {
     const { entities, listeners, report, window } = evidence;
     await write("write/begin-build", {
       buildId,
+      formatVersion: DATABASE_FORMAT,
       entityCount: entities.keys.length,
       kindOffsets: Array.from(entities.kindOffsets),
       listenerShards: shardCount(listeners),
@@ -64,23 +68,11 @@ export class Neo4jWriter implements BuildWriter {
     await new GraphWriter(write, build, evidence, progress).writeAll();
 
     await writeBlob(write, `${buildId}/entities`, entities);
-    await writeBlob(write, `${buildId}/evidence`, frameOf(evidence));
-    await writeBlob(write, `${buildId}/catalogue`, evidence.linkSet.catalogue);
     await writeBlob(write, `${buildId}/listener-rows`, { offsets: listeners.offsets });
-    let done = 0;
-    const grouped = batches(
-      evidenceChunks(buildId, evidence),
-      ({ data }) => data.length,
-      CHUNK_TEXT_PER_BATCH,
+    await this.writeChunks(listenerChunks(buildId, evidence), (done) =>
+      progress("Writing listeners", done, build.listenerShards),
     );
-    await inLanes(grouped, async (chunks) => {
-      await write("write/chunks", { chunks });
-      progress(
-        "Writing evidence",
-        (done += chunks.length),
-        evidence.linkSet.fits.size + build.listenerShards,
-      );
-    });
+    await this.writeEvidence(buildId, evidence, progress);
   }
 
   async pullLinks(buildId: string, entityCount: number): Promise<Links> {
@@ -97,26 +89,33 @@ export class Neo4jWriter implements BuildWriter {
   }
 
   async finish(
-    { record, links, embedding, ranker, registry }: Parameters<BuildWriter["finish"]>[0],
+    { registry, ...fitted }: Parameters<BuildWriter["finish"]>[0],
     progress: Progress,
   ): Promise<void> {
-    const { write } = this.lease;
-    const { id, createdAt, origin, settings } = record;
-    const build = await this.draft(id);
-    const written = this.linkCounts.get(id);
+    const { record, links } = fitted;
+    const written = this.linkCounts.get(record.id);
     if (links.items.length !== written)
-      throw invalid(id, `it holds ${links.items.length} links, not ${written}`);
-    await this.writeVectors(build, embedding, progress);
-    await writeBlob(write, `${id}/embedding`, embedding);
-    await writeBlob(write, `${id}/model`, { links, ranker });
-    await writeRegistry(write, id, registry);
-    const properties = {
-      createdAt,
-      origin,
-      settings: JSON.stringify(settings),
-      record: JSON.stringify(record),
-    };
-    await write("write/finish-build", { buildId: id, properties });
+      throw invalid(record.id, `it holds ${links.items.length} links, not ${written}`);
+    await writeRegistry(this.lease.write, record.id, registry);
+    await this.writeModels(await this.draft(record.id), fitted, progress);
+  }
+
+  async upgrade(
+    { evidence, formerSeeds, ...fitted }: Parameters<BuildWriter["upgrade"]>[0],
+    progress: Progress,
+  ): Promise<void> {
+    const { write, database } = this.lease;
+    const build = await storedBuild(database, fitted.record.id);
+    await write("write/raise-format", { formatVersion: DATABASE_FORMAT });
+    // Only what comes from listeners is judged differently.
+    if (evidence.listeners.items.length > 0) {
+      progress("Deleting old links", 0, 1);
+      await deleteLinks(this.lease, build, LINK_KIND_NAMES);
+      await new GraphWriter(write, build, evidence, progress).rewriteLinks(formerSeeds);
+    }
+    await this.writeEvidence(build.id, evidence, progress);
+    await this.writeModels(build, fitted, progress);
+    for (const part of DERIVED_PARTS) await deleteChunks(this.lease, `${build.derived}/${part}/`);
   }
 
   activate(buildId: string): Promise<void> {
@@ -129,6 +128,48 @@ export class Neo4jWriter implements BuildWriter {
 
   private draft(buildId: string): Promise<StoredBuild> {
     return storedBuild(this.lease.database, buildId, "writing");
+  }
+
+  private async writeChunks(chunks: Iterable<Chunk>, report: (done: number) => void): Promise<void> {
+    let done = 0;
+    await inLanes(
+      batches(chunks, ({ data }) => data.length, CHUNK_TEXT_PER_BATCH),
+      async (batch) => {
+        await this.lease.write("write/chunks", { chunks: batch });
+        report((done += batch.length));
+      },
+    );
+  }
+
+  private async writeEvidence(buildId: string, evidence: BuildEvidence, progress: Progress): Promise<void> {
+    const { catalogue, fits } = evidence.linkSet;
+    await writeBlob(this.lease.write, `${derivedPrefix(buildId)}/evidence`, frameOf(evidence));
+    await writeBlob(this.lease.write, `${derivedPrefix(buildId)}/catalogue`, catalogue);
+    await this.writeChunks(stationChunks(buildId, evidence), (done) =>
+      progress("Writing evidence", done, fits.size),
+    );
+  }
+
+  /** Its last write makes the build finished, in today's format. */
+  private async writeModels(
+    build: StoredBuild,
+    { record, links, embedding, ranker }: FittedBuild,
+    progress: Progress,
+  ): Promise<void> {
+    const { write } = this.lease;
+    const { id, createdAt, origin, settings } = record;
+    const derived = derivedPrefix(id);
+    await this.writeVectors(build, embedding, progress);
+    await writeBlob(write, `${derived}/embedding`, embedding);
+    await writeBlob(write, `${derived}/model`, { links, ranker });
+    const properties = {
+      createdAt,
+      origin,
+      derived,
+      settings: JSON.stringify(settings),
+      record: JSON.stringify(record),
+    };
+    await write("write/finish-build", { buildId: id, properties, formatVersion: DATABASE_FORMAT });
   }
 
   private async writeVectors(build: StoredBuild, embedding: Embedding, progress: Progress): Promise<void> {

@@ -1,9 +1,11 @@
 import { kindOf, kindRange } from "../../../core/entities.js";
 import { rowOf, transpose } from "../../../core/rows.js";
-import { isLogged } from "../../signals/airplay.js";
-import type { RankerData } from "../../signals/tables.js";
+import type { Evidence } from "../../../embedding/evidence.js";
+import { isLogged } from "../../../links/histories.js";
 import { Tally } from "../../../math/tally.js";
 import type { ConfidenceMatrix } from "./als.js";
+
+export type Played = Pick<Evidence, "entities" | "linkSet" | "histories">;
 
 const CONFIDENCE_SCALE = 20;
 /** Past this many plays, listeners and stations are sampled. */
@@ -20,9 +22,9 @@ export function confidenceOf(count: number): number {
 
 /** Each listener and each logged station, as a function that visits its items with a count for each. */
 function historiesOf({
-  listeners,
+  histories: listeners,
   linkSet,
-}: RankerData): ((visit: (item: number, count: number) => void) => void)[] {
+}: Played): ((visit: (item: number, count: number) => void) => void)[] {
   const { fits, candidates } = linkSet;
   const stations = [...fits.keys()].filter((station) => isLogged(fits.get(station)));
   const stationPlays = stations.reduce((sum, station) => sum + rowOf(candidates, station).length, 0);
@@ -35,7 +37,7 @@ function historiesOf({
   const every = (stride: number, count: number): number[] =>
     Array.from({ length: Math.ceil(count / stride) }, (_, at) => Math.floor(at * stride));
   return [
-    ...every(listenerStride, listeners.keys.length).map(
+    ...every(listenerStride, listeners.offsets.length - 1).map(
       (listener) => (visit: (item: number, count: number) => void) => {
         for (const item of rowOf(listeners, listener)) visit(item, 1);
       },
@@ -50,7 +52,7 @@ function historiesOf({
 }
 
 /** The paper's collective matrix, listener × [genres, artists, tracks]. `columns` gives each column's entity. */
-export function collectiveMatrix(observations: RankerData): ConfidenceMatrix & { columns: Uint32Array } {
+export function collectiveMatrix(observations: Played): ConfidenceMatrix & { columns: Uint32Array } {
   const { entities, linkSet } = observations;
   const entityCount = entities.keys.length;
   const firstTrack = kindRange(entities, "Track").start;

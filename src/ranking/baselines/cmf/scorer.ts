@@ -3,7 +3,7 @@ import type { Graph } from "../../../graph/graph.js";
 import type { CmfModel, EvidenceTables } from "../../../core/ranker-model.js";
 import { addedLinks } from "../../../graph/links.js";
 import type { Contribution } from "../../recommender.js";
-import { standInOf } from "../../signals/closeness.js";
+import { genresOf } from "../../signals/routes.js";
 import { eachVote } from "../../signals/vote-rows.js";
 import { NO_SCORES, scaledTo, type Scorer } from "../../ranked-list.js";
 import type { Popularity } from "../popularity.js";
@@ -43,9 +43,9 @@ class Cmf {
       graph.members(member).forEach(add);
       const kind = graph.kind(member);
       if (kind === "Track") graph.performers(member).forEach(add);
-      else if (kind === "Artist") eachVote(this.tables.genres, member, (genre) => filled.add(genre));
+      else if (kind === "Artist") for (const genre of genresOf(graph, member)) filled.add(genre);
       else if (kind !== "Genre")
-        eachVote(this.tables.rosters.Artist, member, (artist) => filled.add(artist), ARTISTS_PER_GROUP);
+        eachVote(this.tables.votes.Artist, member, (artist) => filled.add(artist), ARTISTS_PER_GROUP);
       if (graph.isProvisional(member))
         for (const { parent } of addedLinks(graph, member, "parents")) add(parent);
     };
@@ -75,7 +75,7 @@ class Cmf {
     // A provisional entity has no factors, and borrows those of its artist or of what it was linked to.
     const columnFor = (entity: number): number | undefined =>
       this.columnOf.get(entity) ??
-      this.columnOf.get(standInOf(graph, entity)) ??
+      this.columnOf.get(graph.artistsOf(entity)[0]) ??
       this.columnsOf(graph, entity)[0];
     const { start, end } = kindRange(graph.data.entities, query.kind);
     const built = this.model.columns.filter((entity) => entity >= start && entity < end);
@@ -86,7 +86,7 @@ class Cmf {
     entities.set(built);
     entities.set(provisional, built.length);
     const first = this.columnOf.get(built[0])!;
-    const factorOf = popularity.factor(graph, query).of;
+    const factorOf = popularity.factor(graph, query);
     const scores = new Float64Array(entities.length).map((_, at) => {
       const cosine = cosines[at < built.length ? first + at : columnFor(entities[at])!];
       return Math.max(FLOOR, (1 + cosine) / 2) * factorOf(entities[at]);

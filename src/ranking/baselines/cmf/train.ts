@@ -1,14 +1,13 @@
 import type { Progress } from "../../../core/progress.js";
 import type { CmfModel } from "../../../core/ranker-model.js";
-import type { RankerData } from "../../signals/tables.js";
 import { factorise } from "./als.js";
-import { collectiveMatrix } from "./matrix.js";
+import { collectiveMatrix, type Played } from "./matrix.js";
 
 const INT8_MAX = 127;
 
 /** Trains the paper's control, and stores each factor in a byte. */
 export function trainCmf(
-  observations: RankerData,
+  observations: Played,
   settings: { rank: number; seed: number },
   progress: Progress,
 ): CmfModel {

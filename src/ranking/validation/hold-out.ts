@@ -3,8 +3,8 @@ import { kindOf, kindRange } from "../../core/entities.js";
 import { Outcome } from "../../core/links.js";
 import type { RankedKind } from "../../core/ranker-model.js";
 import { rowOf } from "../../core/rows.js";
+import { isLogged } from "../../links/histories.js";
 import { shuffle, type Random } from "../../math/random.js";
-import { isLogged } from "../signals/airplay.js";
 import type { RankerData } from "../signals/tables.js";
 import { keepEntries } from "./keep-entries.js";
 
@@ -77,7 +77,7 @@ export function holdOutListeners(observations: RankerData, { maxCases, random }:
     by: lastPlayedAt.some(Boolean) ? "time" : "chance",
     kind,
     cases,
-    rest: { entities: { ...entities, plays }, linkSet: observations.linkSet, listeners: rest },
+    rest: { ...observations, entities: { ...entities, plays }, listeners: rest },
   };
 }
 
@@ -103,7 +103,7 @@ export function stationHistories(
 
 /** Hides a quarter of the stations whole. From a few tracks of one, the rest of its linked tracks must be found. */
 export function holdOutStations(observations: RankerData, { maxCases, random }: HoldOutTerms): HoldOut {
-  const { entities, listeners, linkSet } = observations;
+  const { entities, linkSet } = observations;
   const { offsets, items, hits, outcomes } = linkSet.candidates;
   const stations = shuffle(loggedParents(observations), random);
   const hidden = stations.slice(0, Math.min(HELD_OUT_SHARE * stations.length, maxCases / CASES_PER_STATION));
@@ -127,25 +127,10 @@ export function holdOutStations(observations: RankerData, { maxCases, random }: 
   });
   const fits = new Map(linkSet.fits);
   for (const station of hidden) fits.delete(station);
-  const rest = { entities: { ...entities, plays }, listeners, linkSet: { ...linkSet, fits } };
+  const rest = { ...observations, entities: { ...entities, plays }, linkSet: { ...linkSet, fits } };
   return { of: "stations", by: "chance", kind: "Track", cases, rest };
 }
 
 export function groupCount({ cases }: HoldOut): number {
   return new Set(cases.map(({ group }) => group)).size;
-}
-
-/** The same cases, asking for the artists that the history does not have yet. */
-export function artistCases({ cases, rest: { entities } }: HoldOut): Case[] {
-  const artistsOf = (items: Iterable<number>): number[] =>
-    [...items].flatMap((item) =>
-      kindOf(entities, item) === "Track" ? [...rowOf(entities.performers, item)] : item,
-    );
-  return cases
-    .map(({ group, seeds, known, relevant }) => {
-      const knownArtists = new Set(artistsOf(known));
-      const answers = new Set(artistsOf(relevant).filter((artist) => !knownArtists.has(artist)));
-      return { group, seeds: [...new Set(artistsOf(seeds))], known: knownArtists, relevant: answers };
-    })
-    .filter(({ relevant }) => relevant.size > 0);
 }

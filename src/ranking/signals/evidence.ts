@@ -1,0 +1,128 @@
+import { cached } from "../../core/cached.js";
+import type { VoteRows } from "../../core/ranker-model.js";
+import type { Graph } from "../../graph/graph.js";
+import { formerMembers, isLinked } from "../../graph/links.js";
+import { Tally } from "../../math/tally.js";
+import type { Contribution } from "../recommender.js";
+import type { Route, Routes } from "./routes.js";
+import { castRow, eachVote } from "./vote-rows.js";
+
+/** However many rows a query has, it reads this many votes of each. */
+const MIN_DEPTH = 64;
+
+function attribution({ count }: Graph): { strongest: Tally; rows: Uint32Array } {
+  return { strongest: new Tally(), rows: new Uint32Array(count) };
+}
+
+/** The votes that the posteriors and the editors give for one query. */
+export class EvidenceVotes {
+  /** The routes by their table and row, since a row that several seeds share is read once. */
+  private readonly shared: Route[][];
+  private readonly depth: number;
+  private addedAmounts: number[] = [];
+
+  constructor(
+    private readonly graph: Graph,
+    private readonly found: Pick<Routes, "routes" | "added">,
+    /** About how many votes it may read. */
+    budget: number,
+  ) {
+    const byTable = new Map<VoteRows, Map<number, Route[]>>();
+    for (const route of found.routes)
+      cached(
+        cached(byTable, route.votes, () => new Map()),
+        route.row,
+        () => [],
+      ).push(route);
+    this.shared = [...byTable.values()].flatMap((rows) => [...rows.values()]);
+    const stations = this.shared.filter(([{ row }]) => graph.kind(row) !== "Artist").length;
+    this.depth = Math.max(MIN_DEPTH, Math.floor(budget / stations));
+  }
+
+  cast(tally: Tally): void {
+    for (const routes of this.shared) {
+      const weight = routes.reduce((all, route) => all + route.weight, 0);
+      const [{ votes, row }] = routes;
+      if (formerMembers(this.graph, row))
+        this.eachVoteOf(routes[0], (entity, vote) => tally.add(entity, weight * vote));
+      else castRow(tally, votes, row, weight, this.depth);
+    }
+  }
+
+  /** The row that gave each entity its strongest vote. The answer holds until the next query of the build. */
+  strongestRows(): (entity: number) => number | undefined {
+    const { strongest, rows } = this.graph.asBuilt.once(attribution);
+    const { values } = strongest.reset(this.graph.count);
+    for (const routes of this.shared) {
+      const weight = routes.reduce((all, route) => all + route.weight, 0);
+      const [{ votes, row }] = routes;
+      const { offsets, items, strengths } = votes;
+      for (let at = offsets[row], end = Math.min(offsets[row + 1], at + this.depth); at < end; at++) {
+        const gain = weight * strengths[at] - values[items[at]];
+        if (gain > 0) rows[items[at]] = row;
+        strongest.add(items[at], gain);
+      }
+    }
+    return (entity) => (values[entity] > 0 ? rows[entity] : undefined);
+  }
+
+  /**
+   * Adds the votes that no data supports. One of strength ½ matches the score at `usualPlace`, one of strength 1 the
+   * best score, and one of strength 0 the score at the square of that place.
+   */
+  castAdded(tally: Tally, usualPlace: number, seedsLength: number): void {
+    if (this.found.added.length === 0) return;
+    const best = tally.best(usualPlace ** 2 + 1).map((entity) => tally.values[entity] / seedsLength);
+    const scoreAt = (index: number): number => best[Math.min(index, best.length - 1)] ?? 1;
+    this.addedAmounts = this.found.added.map(({ entity, weight, strength }) => {
+      const index = usualPlace ** (2 - 2 * strength) - 1;
+      const [above, below] = [scoreAt(Math.floor(index)), scoreAt(Math.ceil(index))];
+      const amount = weight * (above + (below - above) * (index % 1));
+      tally.add(entity, amount);
+      return amount;
+    });
+  }
+
+  /** For each of `entities`, each seed's votes, under the route that gave the most. */
+  contributions(entities: readonly number[]): Contribution[][] {
+    const { graph } = this;
+    const bySeed = new Map(
+      entities.map((entity) => [
+        entity,
+        new Map<number, { amount: number; strongest: number; via: number }>(),
+      ]),
+    );
+    const sumsOf = new Map(
+      entities.flatMap((entity) => graph.members(entity).map((member) => [member, bySeed.get(entity)!])),
+    );
+    const add = (entity: number, seed: number, via: number, amount: number): void => {
+      const sum = cached(sumsOf.get(entity)!, seed, () => ({ amount: 0, strongest: 0, via }));
+      sum.amount += amount;
+      if (amount > sum.strongest) Object.assign(sum, { strongest: amount, via });
+    };
+    for (const routes of this.shared) {
+      this.eachVoteOf(routes[0], (entity, vote) => {
+        if (sumsOf.has(entity))
+          for (const { seed, row, weight } of routes) add(entity, seed, graph.survivor(row), weight * vote);
+      });
+    }
+    this.found.added.forEach(
+      ({ seed, via, entity }, at) => sumsOf.has(entity) && add(entity, seed, via, this.addedAmounts[at]),
+    );
+    return entities.map((entity) =>
+      Array.from(bySeed.get(entity)!, ([seed, { amount, via }]): Contribution => {
+        if (isLinked(graph, seed, entity)) return { seed, basis: "link", amount };
+        return via === seed ? { seed, basis: "evidence", amount } : { seed, basis: "path", via, amount };
+      }),
+    );
+  }
+
+  /** A genre does not vote for an artist whom an editor has moved out of it, nor for her tracks. */
+  private eachVoteOf({ votes, row }: Route, visit: (entity: number, vote: number) => void): void {
+    const { asBuilt } = this.graph;
+    const former = formerMembers(this.graph, row);
+    const visitMember = (entity: number, vote: number): unknown =>
+      asBuilt.artistsOf(entity).some((artist) => former!.has(artist)) || visit(entity, vote);
+    eachVote(votes, row, former ? visitMember : visit, this.depth);
+  }
+}
