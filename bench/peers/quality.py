@@ -73,6 +73,14 @@ def cmf(part, rank, weighting, scale, regularisation):
     return als(with_values(collective, lambda count: 1 + scale * np.log2(1 + count)), part, rank, regularisation, 15)
 
 
+def als_dot(part, rank, scale, regularisation, side):
+    """Plain implicit ALS, ranked by dot product. With `side`, a listener's artists and genres are columns too."""
+    plays = with_values(part.counts, np.ones_like)
+    artists = plays @ part.parents
+    counts = plays + artists + artists @ part.parents if side else plays
+    return als(with_values(counts, lambda count: 1 + scale * np.log2(1 + count)), part, rank, regularisation, 15, cosine=False)
+
+
 def ease(part, weighting, regularisation, side):
     """Steck 2019, in its dual form. With `side`, a listener's artists and genres are inputs too, at those weights."""
     x = with_values(part.counts, WEIGHTINGS[weighting])
@@ -95,12 +103,22 @@ def item_knn(part, weighting, neighbours):
     return part.known[:, seeds] @ similar
 
 
+def asymmetric(part, weighting, offset, power):
+    """Cosine over stations or listeners, with (length + offset) ** power for the candidate's length."""
+    rows = with_values(part.counts, WEIGHTINGS[weighting]).T.tocsr()
+    lengths = np.sqrt(np.asarray(rows.multiply(rows).sum(axis=1))).ravel()
+    profiles = (part.known @ sp.diags(1 / (lengths + 1e-12)) @ rows).toarray()
+    return (rows[part.candidates] @ profiles.T).T / (lengths[part.candidates] + offset + 1e-12) ** power
+
+
 CMF_GRID = {"weighting": ["binary", "log"], "scale": [5, 20, 80], "regularisation": [30, 100, 300, 1000]}
 BASELINES = {
     "cmf": (cmf, {"rank": [100], **CMF_GRID}),
     "cmf15": (cmf, {"rank": [15], **CMF_GRID}),
     "ease": (ease, {"weighting": ["binary", "log"], "regularisation": [30, 100, 300, 1000, 3000, 10000], "side": [(0, 0)]}),
     "sideEase": (ease, {"weighting": ["binary"], "regularisation": [30, 60, 120], "side": [(2, 0), (2, 1), (4, 1), (3, 2)]}),
+    "alsDot": (als_dot, {"rank": [32, 100], "scale": [2, 8, 30], "regularisation": [10, 50, 200], "side": [False, True]}),
+    "asymmetric": (asymmetric, {"weighting": ["binary", "root"], "offset": [0, 2, 6], "power": [0.6, 0.7, 0.8, 0.9, 1]}),
     "itemKnn": (item_knn, {"weighting": list(WEIGHTINGS), "neighbours": [500, 4000, None]}),
 }
 
@@ -113,7 +131,7 @@ for name in job["baselines"]:
     tried = [dict(zip(grid, values)) for values in itertools.product(*grid.values())]
     scores = [validation.ndcg(model(validation, **settings)) for settings in tried]
     best = tried[np.argmax(scores)]
-    print(name, best, file=sys.stderr)
+    print(name, best, f"validation {max(scores):.4f}", file=sys.stderr)
     results[name] = {"settings": best, "lists": test.lists(model(test, **best))}
 if "sameMatrix" in job:
     settings = job["sameMatrix"]["settings"]

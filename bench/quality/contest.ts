@@ -1,18 +1,18 @@
 import { writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { readInputs } from "../../src/app/build/pipeline.js";
 import type { Counts, InputPaths } from "../../src/core/counts.js";
 import { noProgress } from "../../src/core/progress.js";
 import type { RankedKind } from "../../src/core/ranker-model.js";
+import { sum } from "../../src/math/arrays.js";
 import { listOf } from "../../src/playlist/list.js";
+import type { TrainedModels } from "../../src/ranking/fit-ranker.js";
 import type { ModelName } from "../../src/ranking/recommender.js";
 import type { Rows } from "../../src/core/rows.js";
 import { buildSettings } from "../../src/core/settings/build.js";
-import type { TrainedModels } from "../../src/evaluation/train.js";
 import { defaultRules } from "../../src/playlist/rules.js";
-import { mean } from "../../src/ranking/tuning/choose-weights.js";
-import type { Case } from "../../src/ranking/tuning/hold-out.js";
-import { CUTOFF, ndcg } from "../../src/ranking/tuning/ndcg.js";
+import type { Case } from "../../src/ranking/validation/hold-out.js";
+import { CUTOFF, ndcg } from "../../src/ranking/validation/ndcg.js";
 import type { BenchContext, BenchRow } from "../suite.js";
 
 export const SETTINGS = buildSettings.parse({});
@@ -21,7 +21,7 @@ export type Matrix = Rows & { values?: ArrayLike<number> };
 
 /** What bench/peers/quality.py reads. Columns and candidates are entities. */
 export interface Job {
-  baselines: ("cmf" | "cmf15" | "ease" | "sideEase" | "itemKnn")[];
+  baselines: ("cmf" | "cmf15" | "ease" | "sideEase" | "alsDot" | "asymmetric" | "itemKnn")[];
   entityCount: number;
   candidates: number[];
   /** A track's artists and an artist's genres. */
@@ -39,7 +39,7 @@ export type Lists = number[][];
 export function readData({ data, cache }: BenchContext, inputs: InputPaths): Promise<Counts> {
   const paths = Object.entries(inputs).map(([input, names]) => [
     input,
-    names.map((name) => join(data!, name)),
+    names.map((name) => resolve(data!, name)),
   ]);
   const workDirectory = join(cache, "quality-ingest");
   return readInputs(undefined, {
@@ -75,6 +75,10 @@ export function servedLists(
       if (list.push(entity) === CUTOFF) break;
     return list;
   });
+}
+
+export function mean(values: readonly number[]): number {
+  return sum(values) / values.length;
 }
 
 /** The one scorer: mean nDCG@10, counting only the held-out items that `counts` accepts. */

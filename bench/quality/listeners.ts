@@ -1,20 +1,28 @@
-import type { InputPaths } from "../../src/core/counts.js";
 import { kindRange } from "../../src/core/entities.js";
 import { noProgress } from "../../src/core/progress.js";
+import { evidenceOf } from "../../src/embedding/evidence.js";
+import { keptLinks } from "../../src/links/kept-links.js";
+import { trainModels } from "../../src/ranking/fit-ranker.js";
 import type { ModelName } from "../../src/ranking/recommender.js";
 import { rowOf, rowsFrom, transpose } from "../../src/core/rows.js";
 import { slicesOf } from "../../src/evaluation/evaluate.js";
-import { trainModels } from "../../src/evaluation/train.js";
 import { estimateLinks } from "../../src/links/estimate-links.js";
 import { seededRandom } from "../../src/math/random.js";
 import { ITERATIONS, REGULARISATION } from "../../src/ranking/baselines/cmf/als.js";
 import { collectiveMatrix } from "../../src/ranking/baselines/cmf/matrix.js";
-import { holdOutListeners, type HoldOut } from "../../src/ranking/tuning/hold-out.js";
-import { relink } from "../../src/ranking/tuning/relink.js";
+import { holdOutListeners, type HoldOut } from "../../src/ranking/validation/hold-out.js";
+import { relink } from "../../src/ranking/validation/relink.js";
 import type { BenchContext, BenchRow } from "../suite.js";
 import { comparison, readData, runBaselines, score, servedLists, SETTINGS, type Job } from "./contest.js";
 
-const TEST_SEED = 2019;
+export const TEST_SEED = 2019;
+export const LISTENER_SETS = {
+  "lastfm-tracks": { listens: ["lastfm-tracks/listens.tsv.gz"], tracks: ["lastfm-tracks/tracks.tsv.gz"] },
+  "lastfm-artists": {
+    listens: ["lastfm-artists/listens.tsv.gz"],
+    artists: ["lastfm-artists/artists.tsv.gz"],
+  },
+};
 
 function jobOf(test: HoldOut): Job {
   const { entities, linkSet } = test.rest;
@@ -32,9 +40,11 @@ function jobOf(test: HoldOut): Job {
   const { start, end } = kindRange(entities, test.kind);
 
   const genres = transpose(linkSet.catalogue, entityCount);
-  const { offsets, items, columns, confidences } = collectiveMatrix(test.rest);
+  const { offsets, items, columns, confidences } = collectiveMatrix(
+    evidenceOf({ ...test.rest, links: keptLinks(linkSet) }, SETTINGS),
+  );
   return {
-    baselines: ["cmf", "cmf15", "ease", "sideEase"],
+    baselines: ["cmf", "cmf15", "ease", "sideEase", "alsDot", "asymmetric"],
     entityCount,
     candidates: Array.from({ length: end - start }, (_, at) => start + at),
     parents: rowsFrom(
@@ -54,9 +64,9 @@ function jobOf(test: HoldOut): Job {
 /** A quarter of each listener's items is held out. With `hasTargets`, the rows say what must be reached. */
 export async function listenerContest(
   context: BenchContext,
-  { name, inputs, hasTargets }: { name: string; inputs: InputPaths; hasTargets: boolean },
+  { name, hasTargets }: { name: keyof typeof LISTENER_SETS; hasTargets: boolean },
 ): Promise<BenchRow[]> {
-  const counts = await readData(context, inputs);
+  const counts = await readData(context, LISTENER_SETS[name]);
   const whole = { ...counts, linkSet: estimateLinks(counts, SETTINGS) };
   const test = holdOutListeners(whole, { maxCases: Infinity, random: seededRandom(TEST_SEED) });
   const { cases, kind } = test;
@@ -75,6 +85,9 @@ export async function listenerContest(
     ["default", ours, "implicit CMF, cosine", peer("cmf"), 1.4],
     ["default", ours, "EASE", peer("ease"), 1],
     ["default", ours, "EASE with artists and genres", peer("sideEase"), 1],
+    ["default", ours, "implicit ALS, dot product", peer("alsDot"), 1],
+    ["default", ours, "asymmetric cosine", peer("asymmetric"), 1],
+    ["default, less popular artists", tail(hybrid), "implicit ALS, dot product", tail(peers.alsDot.lists), 1],
     ["default, less popular artists", tail(hybrid), "implicit CMF, cosine", tail(peers.cmf.lists), 1],
     ["default, less popular artists", tail(hybrid), "EASE", tail(peers.ease.lists), 1],
     [

@@ -3,16 +3,26 @@ import type { Counts } from "../../src/core/counts.js";
 import { kindRange } from "../../src/core/entities.js";
 import { noProgress } from "../../src/core/progress.js";
 import { rowOf, rowsFrom } from "../../src/core/rows.js";
-import { trainModels } from "../../src/evaluation/train.js";
+import { trainModels } from "../../src/ranking/fit-ranker.js";
+import { MODELS, type ModelName } from "../../src/ranking/recommender.js";
 import { foldName } from "../../src/text/names.js";
 import { estimateLinks } from "../../src/links/estimate-links.js";
 import { seededRandom, shuffle } from "../../src/math/random.js";
-import type { Case } from "../../src/ranking/tuning/hold-out.js";
+import type { Case } from "../../src/ranking/validation/hold-out.js";
 import type { BenchContext, BenchRow } from "../suite.js";
-import { comparison, readData, runBaselines, score, servedLists, SETTINGS, type Matrix } from "./contest.js";
+import {
+  comparison,
+  readData,
+  runBaselines,
+  score,
+  servedLists,
+  SETTINGS,
+  type Lists,
+  type Matrix,
+} from "./contest.js";
 
 /** Spins by station and artist. */
-function artistSpins({ entities, stations }: Counts): Matrix {
+export function artistSpins({ entities, stations }: Counts): Matrix {
   const { start, end } = kindRange(entities, "Station");
   const rows = Array.from({ length: end - start }, (_, at) => {
     const spins = new Map<number, number>();
@@ -64,8 +74,8 @@ export async function radioContest(context: BenchContext): Promise<BenchRow[]> {
   });
   const { validation, test } = transferCases(radio, lastfm);
   const counts = artistSpins(radio);
-  const { itemKnn } = await runBaselines(context, {
-    baselines: ["itemKnn"],
+  const peers = await runBaselines(context, {
+    baselines: ["itemKnn", "asymmetric"],
     entityCount: radio.entities.keys.length,
     candidates: [...new Set(counts.items)],
     parents: radio.entities.performers,
@@ -77,13 +87,16 @@ export async function radioContest(context: BenchContext): Promise<BenchRow[]> {
     SETTINGS,
     noProgress,
   );
-  return (["default", "evidence", "vectors", "cmf", "popularity"] as const).map((model) =>
+  const row = (model: ModelName, rival: string, lists: Lists): BenchRow =>
     comparison(
       `siriusxm → lastfm-artists: ${model}`,
       score(servedLists(trained, model, "Artist", test), test),
-      "cosine item-kNN",
-      score(itemKnn.lists, test),
+      rival,
+      score(lists, test),
       model === "default" ? 1 : undefined,
-    ),
-  );
+    );
+  return [
+    row("default", "cosine item-kNN", peers.itemKnn.lists),
+    ...MODELS.map((model) => row(model, "asymmetric cosine", peers.asymmetric.lists)),
+  ];
 }

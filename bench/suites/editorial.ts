@@ -104,7 +104,7 @@ export const run: Suite = async ({ scale }) => {
   const desk = {
     build,
     correctedAt: 0,
-    recommender: { rank: () => [], explain: () => [] },
+    recommender: { rank: () => [], explain: () => [], confidence: () => 0 },
     author: "benchmark",
     now: Date.now(),
   };
