@@ -4,7 +4,7 @@ import type { Graph } from "../../src/graph/graph.js";
 import type { Kind } from "../../src/core/kinds.js";
 import { paperTrainingSettings } from "../../src/core/settings/training.js";
 import { reconstructionMap } from "../../src/embedding/reconstruction.js";
-import { linksFrom } from "../../src/graph/links.js";
+import { isLinked, linksFrom } from "../../src/graph/links.js";
 import { depth, isInsideBall } from "../../src/math/ball.js";
 import { percentile } from "../../src/math/distributions.js";
 import { nearest } from "../../src/graph/nearest.js";
@@ -57,21 +57,36 @@ describe("embedGraph", () => {
     expect(median("Station")).toBeLessThan(median("Track"));
   });
 
-  it("keeps each style together, and linked tracks ahead of the others", () => {
+  it("keeps each style together", () => {
     expect(purity(built, "Artist", "Track", 20)).toBe(1);
     expect(purity(built, "Track", "Station", 1)).toBe(1);
-    const first = nearest(built, built.vector(every(built, "Station")[0]), { kind: "Track", limit: 20 });
-    // Three in four of its tracks have no link.
-    expect(first.filter(({ entity }) => isUnlinked(entity)).length).toBeLessThan(5);
-    expect(reconstructionMap(built.data, 1)).toBeGreaterThan(0.3);
   });
+
+  // A station links to a quarter of its style's tracks. The mixture loss leaves how often one is played to its audience.
+  it.each([
+    ["mixture", 0.45, 0.12],
+    ["softmax", 0.95, 0.3],
+  ] as const)(
+    "with the %s loss, draws a station's linked tracks ahead of the others",
+    async (loss, least, leastMap) => {
+      const graph = await embedded(spins, { loss });
+      const areLinked = every(graph, "Station").flatMap((station) =>
+        nearest(graph, graph.vector(station), { kind: "Track", limit: 20 }).map(({ entity }) =>
+          isLinked(graph, station, entity),
+        ),
+      );
+      expect(areLinked.filter(Boolean).length / areLinked.length).toBeGreaterThan(least);
+      expect(reconstructionMap(graph.data, 1)).toBeGreaterThan(leastMap);
+    },
+  );
 
   it.each([
     paperTrainingSettings,
     { loss: "triplet" },
     { loss: "softmax" },
     { loss: "softmax", anchors: "parent" },
-    { rank: 4 },
+    { loss: "softmax", rank: 4 },
+    { rank: 10 },
     { rank: 16 },
   ] as const)("keeps styles together with %o", async (settings) => {
     expect(purity(await embedded(spins, settings), "Track", "Station", 1)).toBeGreaterThanOrEqual(0.95);

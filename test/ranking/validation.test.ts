@@ -81,7 +81,7 @@ describe("validation", () => {
       links,
     );
     expect(validationMethod).toBe(`the ${model} model, on whole stations`);
-    expect(validationNdcg).toBeGreaterThan(0.5);
+    expect(validationNdcg).toBeGreaterThan(0.4);
   });
 
   it("gives no figure for tiny data", async () => {

@@ -113,7 +113,7 @@ describe("the upgrade", () => {
     const { stderr, stdout } = await runCli(["builds", "list", "--json"], neo4jEnvironment(), FIXTURE);
     expect(stderr).toMatch(/Upgrading build .*Training vectors.*Upgrading build /s);
     // No track of the fixture has five listeners.
-    expect(before).toMatchObject([{ shared: 1 }, { shared: 1 }]);
+    expect(before).toMatchObject([{ shared: 3 }, { shared: 3 }]);
     expect(await runCypher(LISTENER_LINKS)).toEqual([]);
     expect(await runCypher("MATCH (artist:Artist) WHERE artist.source IS NOT NULL RETURN artist")).toEqual(
       [],
