@@ -14,10 +14,15 @@ function attribution({ count }: Graph): { strongest: Tally; rows: Uint32Array } 
   return { strongest: new Tally(), rows: new Uint32Array(count) };
 }
 
+/** The routes that lead to one row of one table, with the sum of their weights. */
+interface SharedRow extends Omit<Route, "seed"> {
+  routes: Route[];
+}
+
 /** The votes that the posteriors and the editors give for one query. */
 export class EvidenceVotes {
-  /** The routes by their table and row, since a row that several seeds share is read once. */
-  private readonly shared: Route[][];
+  /** A row that several seeds share is read once. */
+  private readonly shared: SharedRow[];
   private readonly depth: number;
   private addedAmounts: number[] = [];
 
@@ -27,24 +32,24 @@ export class EvidenceVotes {
     /** About how many votes it may read. */
     budget: number,
   ) {
-    const byTable = new Map<VoteRows, Map<number, Route[]>>();
-    for (const route of found.routes)
-      cached(
-        cached(byTable, route.votes, () => new Map()),
-        route.row,
-        () => [],
-      ).push(route);
+    const byTable = new Map<VoteRows, Map<number, SharedRow>>();
+    for (const route of found.routes) {
+      const { votes, row } = route;
+      const rows = cached(byTable, votes, () => new Map<number, SharedRow>());
+      const shared = cached(rows, row, (): SharedRow => ({ votes, row, weight: 0, routes: [] }));
+      shared.weight += route.weight;
+      shared.routes.push(route);
+    }
     this.shared = [...byTable.values()].flatMap((rows) => [...rows.values()]);
-    const stations = this.shared.filter(([{ row }]) => graph.kind(row) !== "Artist").length;
+    const stations = this.shared.filter(({ row }) => graph.kind(row) !== "Artist").length;
     this.depth = Math.max(MIN_DEPTH, Math.floor(budget / stations));
   }
 
   cast(tally: Tally): void {
-    for (const routes of this.shared) {
-      const weight = routes.reduce((all, route) => all + route.weight, 0);
-      const [{ votes, row }] = routes;
+    for (const shared of this.shared) {
+      const { votes, row, weight } = shared;
       if (formerMembers(this.graph, row))
-        this.eachVoteOf(routes[0], (entity, vote) => tally.add(entity, weight * vote));
+        this.eachVoteOf(shared, (entity, vote) => tally.add(entity, weight * vote));
       else castRow(tally, votes, row, weight, this.depth);
     }
   }
@@ -53,9 +58,7 @@ export class EvidenceVotes {
   strongestRows(): (entity: number) => number | undefined {
     const { strongest, rows } = this.graph.asBuilt.once(attribution);
     const { values } = strongest.reset(this.graph.count);
-    for (const routes of this.shared) {
-      const weight = routes.reduce((all, route) => all + route.weight, 0);
-      const [{ votes, row }] = routes;
+    for (const { votes, row, weight } of this.shared) {
       const { offsets, items, strengths } = votes;
       for (let at = offsets[row], end = Math.min(offsets[row + 1], at + this.depth); at < end; at++) {
         const gain = weight * strengths[at] - values[items[at]];
@@ -100,10 +103,11 @@ export class EvidenceVotes {
       sum.amount += amount;
       if (amount > sum.strongest) Object.assign(sum, { strongest: amount, via });
     };
-    for (const routes of this.shared) {
-      this.eachVoteOf(routes[0], (entity, vote) => {
+    for (const shared of this.shared) {
+      this.eachVoteOf(shared, (entity, vote) => {
         if (sumsOf.has(entity))
-          for (const { seed, row, weight } of routes) add(entity, seed, graph.survivor(row), weight * vote);
+          for (const { seed, row, weight } of shared.routes)
+            add(entity, seed, graph.survivor(row), weight * vote);
       });
     }
     this.found.added.forEach(
@@ -118,7 +122,7 @@ export class EvidenceVotes {
   }
 
   /** A genre does not vote for an artist whom an editor has moved out of it, nor for her tracks. */
-  private eachVoteOf({ votes, row }: Route, visit: (entity: number, vote: number) => void): void {
+  private eachVoteOf({ votes, row }: SharedRow, visit: (entity: number, vote: number) => void): void {
     const { asBuilt } = this.graph;
     const former = formerMembers(this.graph, row);
     const visitMember = (entity: number, vote: number): unknown =>
