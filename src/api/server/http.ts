@@ -10,13 +10,13 @@ import Fastify, {
   type FastifyInstance,
 } from "fastify";
 import type { GraphQLSchema } from "graphql";
-import type { Serving } from "../../app/serving/serving.js";
 import type { ServerSettings } from "../../core/settings/server.js";
 import { Context, type Services } from "../context.js";
 import { createApollo } from "./apollo.js";
 import { errorBody, publicError } from "./errors.js";
 import { createMetrics, type Metrics } from "./metrics.js";
 import { sendGraphiql, servePages, wantsPage } from "./pages.js";
+import { serveProbes } from "./probes.js";
 
 const REQUEST_ID = "x-request-id";
 const REFUSAL_CODES: Record<number, string> = { 413: "QUERY_TOO_COSTLY", 429: "RATE_LIMITED" };
@@ -53,20 +53,6 @@ function answerErrors(app: FastifyInstance, { maxBodyBytes }: ServerSettings): v
       status === 413 ? `The request's body is larger than ${maxBodyBytes} bytes.` : error.message;
     return reply.code(status).send(errorBody({ code: REFUSAL_CODES[status] ?? "BAD_REQUEST", message }));
   });
-}
-
-function serveProbes(app: FastifyInstance, serving: Serving, { registry }: Metrics): void {
-  app.get("/healthz", () => ({ alive: true }));
-  app.get("/readyz", (_request, reply) => {
-    const problem = serving.problem();
-    const buildId = serving.loaded?.snapshot.build.id ?? null;
-    return problem
-      ? reply.code(503).send({ ready: false, buildId, ...publicError(problem) })
-      : { ready: true, buildId };
-  });
-  app.get("/metrics", async (_request, reply) =>
-    reply.type(registry.contentType).send(await registry.metrics()),
-  );
 }
 
 /** The whole HTTP surface, not yet listening. */
