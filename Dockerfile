@@ -1,10 +1,10 @@
 # The API and every command, for use with a Neo4j at NEO4J_URI. It holds no Java, so it cannot run the managed one.
-FROM node:22-bookworm-slim AS build
+FROM node:24-bookworm-slim AS build
 WORKDIR /app
 COPY . .
 RUN npm ci && npm run build && npm prune --omit=dev --ignore-scripts
 
-FROM node:22-bookworm-slim
+FROM node:24-bookworm-slim
 COPY --from=build /app /app
 RUN ln -s /app/dist/cli/main.js /usr/local/bin/horotone && install -d -o node -g node /var/lib/horotone
 USER node

@@ -25,14 +25,13 @@ export function sendGraphiql(reply: FastifyReply): FastifyReply {
 export async function servePages(app: FastifyInstance): Promise<void> {
   const options = {
     cacheControl: false,
-    setHeaders: (response: { setHeader(name: string, value: string): unknown }, file: string): void => {
+    setHeaders: (reply: FastifyReply, file: string): void => {
       const hashed = file.startsWith(join(CONSOLE, "assets"));
-      response.setHeader("cache-control", hashed ? "public, max-age=31536000, immutable" : "no-cache");
-      response.setHeader(
-        "content-security-policy",
-        file.startsWith(GRAPHIQL) ? GRAPHIQL_POLICY : STRICT_POLICY,
-      );
-      response.setHeader("referrer-policy", "no-referrer");
+      reply.headers({
+        "cache-control": hashed ? "public, max-age=31536000, immutable" : "no-cache",
+        "content-security-policy": file.startsWith(GRAPHIQL) ? GRAPHIQL_POLICY : STRICT_POLICY,
+        "referrer-policy": "no-referrer",
+      });
     },
   };
   await app.register(fastifyStatic, { ...options, root: CONSOLE });
