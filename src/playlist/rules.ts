@@ -13,8 +13,9 @@ export interface BusinessRules {
   oneVersionPerSong: boolean;
   recentlyPlayed: readonly number[];
   excludeSeedArtists: boolean;
+  /** With false, a track must be rated as clean. */
   allowExplicit: boolean;
-  /** An upper-case country code. */
+  /** Two upper-case letters. */
   market?: string;
   /** The day, as `YYYY-MM-DD`, on which a track must be available. */
   availableOn: string;
@@ -32,6 +33,7 @@ export const REMOVAL_CAUSES = {
   seed: "it is one of the seeds",
   excludeSeedArtists: "the seed artists are excluded",
   explicit: "it is explicit",
+  unrated: "no input says whether it is explicit",
   market: "it is not available in this market",
   availability: "it is not available on this day",
   oneVersionPerSong: "another version of the song is on the list, is a seed or was played",
@@ -107,8 +109,9 @@ export function itemFilter(
     if (allSeeds.has(entity)) return "seed";
     if (rules.excludeSeedArtists && covers(seedArtists, entity)) return "excludeSeedArtists";
     const details = graph.details(entity);
+    if (!rules.allowExplicit && details?.explicit !== false && graph.kind(entity) === "Track")
+      return details?.explicit ? "explicit" : "unrated";
     if (details === null) return undefined;
-    if (details.explicit && !rules.allowExplicit) return "explicit";
     if (rules.market && details.markets && !details.markets.includes(rules.market)) return "market";
     const { availableFrom = rules.availableOn, availableTo = rules.availableOn } = details;
     return availableFrom > rules.availableOn || availableTo < rules.availableOn ? "availability" : undefined;

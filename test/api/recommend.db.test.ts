@@ -214,6 +214,12 @@ describe("playlist", () => {
     { adventure: 2 },
     { week: "03/02/2026" },
     { market: "Britain" },
+    { market: "USA" },
+    { market: "xx" },
+    { allow: [encodeId("Artist", "nobody")] },
+    { deny: [encodeId("Artist", "metallica"), "metallica"] },
+    { deny: [encodeId("Build", "1")] },
+    { recentlyPlayed: [encodeId("Track", "metallica-one")] },
     { maxPerArtist: 0 },
     { seeds: [{ key: "x" }] },
   ])("refuses %j", async (bad) =>

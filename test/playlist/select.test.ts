@@ -3,6 +3,7 @@ import { describe, expect, it } from "vitest";
 import type { EntityDetails } from "../../src/core/entities.js";
 import { Graph } from "../../src/graph/graph.js";
 import { rowsFrom } from "../../src/core/rows.js";
+import { requireRights } from "../../src/playlist/require-rights.js";
 import { defaultRules, type BusinessRules } from "../../src/playlist/rules.js";
 import { select, type Selection } from "../../src/playlist/select.js";
 import { historySeeds, inRotation, mondayOf, weekOf } from "../../src/playlist/weekly.js";
@@ -68,13 +69,54 @@ describe("business rules", () => {
   it("keeps the best version of a song that the other rules allow", () => {
     const graph = graphOf([
       { by: [0], details: { explicit: true } },
-      { by: [0], versionOf: 5 },
-      { by: [0], versionOf: 5 },
+      { by: [0], versionOf: 5, details: { explicit: false } },
+      { by: [0], versionOf: 5, details: { explicit: false } },
     ]);
     expect(run(graph, { allowExplicit: false })).toEqual({
       kept: [6],
       removed: { 5: "explicit", 7: "oneVersionPerSong" },
     });
+  });
+
+  it("takes only a rating for proof that a track is clean, pinned or not, and asks none of artists", () => {
+    const graph = graphOf([
+      { by: [0] },
+      { by: [1], details: { album: "A" } },
+      { by: [2], details: { explicit: false } },
+    ]);
+    const pinned = [{ entity: 5, score: 0, fallback: false, pinnedAt: 1 }];
+    expect(run(graph, { allowExplicit: false }, { pinned })).toEqual({
+      kept: [7],
+      removed: { 5: "unrated", 6: "unrated" },
+    });
+    const ranked = [{ entity: 0, score: 0, fallback: false }];
+    expect(run(graph, { allowExplicit: false }, { ranked }).kept).toEqual([0]);
+  });
+
+  it.each([
+    ["US", [undefined], undefined],
+    ["FR", [["GB"], undefined], undefined],
+    ["UK", [["UK"]], undefined],
+    ["EU", [["EU"]], undefined],
+    ["XX", [undefined], "not the code of a country"],
+    ["EU", [["FR"], undefined], "not the code of a country"],
+    ["UK", [undefined], "code is GB"],
+    ["UK", [["GB"], undefined], "writes that country as GB"],
+    ["GB", [["UK"], undefined], "writes that country as UK"],
+    ["FR", [["GB"], ["US"]], "limited to other markets"],
+  ])("judges the market %s among tracks for %j", (market, tracks, problem) => {
+    const graph = graphOf(tracks.map((markets) => ({ by: [0], details: { markets } })));
+    const check = expect(() => requireRights(graph, { ...defaultRules(), market }));
+    if (problem) check.toThrow(problem);
+    else check.not.toThrow();
+  });
+
+  it("refuses to filter explicit tracks until an input or an editor rates one", () => {
+    const graph = graphOf([{ by: [0], details: { album: "A" } }]);
+    const rules = { ...defaultRules(), allowExplicit: false };
+    const rated = amend(graph, (editor) => editor.addDetails(5, { explicit: false }));
+    expect(() => requireRights(rated, rules)).not.toThrow();
+    expect(() => requireRights(graph, rules)).toThrow("no track in this build is rated");
   });
 
   it("filters by market and by dates, both ends included", () => {

@@ -32,6 +32,7 @@ export const RuleEnum = describedEnum<RuleName>("BusinessRule", "What can take a
   seed: "It is a seed itself.",
   excludeSeedArtists: "It credits a seed artist.",
   explicit: "It is explicit.",
+  unrated: "Explicit tracks are not allowed, and no input says whether it is one.",
   market: "It is not available in the market.",
   availability: "It is not available on the day.",
   oneVersionPerSong: "Another version of the song is on the list, or was played.",

@@ -48,10 +48,17 @@ export class RulesInput {
   @Field(Boolean, "Leave out the seed artists, and the artists of seed tracks.", { defaultValue: false })
   excludeSeedArtists!: boolean;
 
-  @Field(Boolean, "Whether tracks marked explicit may appear.", { defaultValue: true })
+  @Field(
+    Boolean,
+    "With false, only tracks rated as clean appear. That is an error where no track is rated.",
+    { defaultValue: true },
+  )
   allowExplicit!: boolean;
 
-  @NullableField(String, "A country code. Tracks that list other markets only are left out.")
+  @NullableField(
+    String,
+    "A two-letter country code. Tracks that list other markets only are left out. One that can match no track is an error.",
+  )
   market?: string | null;
 
   @NullableField(String, "The day, as YYYY-MM-DD, on which tracks must be available. Default: today in UTC.")
@@ -59,7 +66,8 @@ export class RulesInput {
 
   @NullableField(
     [ID],
-    "Recommend only these. An artist stands for its tracks too; a genre, station or format for all it links to.",
+    "Recommend only these. An artist stands for its tracks too; a genre, station or format for all it links to. " +
+      "An unknown id is an error.",
   )
   allow?: string[] | null;
 

@@ -4,6 +4,7 @@ import type { View } from "../../app/serving/view.js";
 import { HorotoneError } from "../../core/errors.js";
 import type { Seed } from "../../ranking/recommender.js";
 import type { ListenerPlay } from "../../core/store.js";
+import { requireRights } from "../../playlist/require-rights.js";
 import { defaultRules, type BusinessRules } from "../../playlist/rules.js";
 import { summed } from "../../ranking/seeds.js";
 import { findById } from "../entities/ids.js";
@@ -19,6 +20,7 @@ import {
 
 const MAX_WEIGHT = 1000;
 const MAX_SPACING = 20;
+const QUOTED_LENGTH = 200;
 
 const DAY = z.iso.date().describe("a day such as 2026-03-01");
 const MOMENT = z
@@ -27,16 +29,16 @@ const MOMENT = z
 const MARKET = z
   .string()
   .trim()
-  .regex(/^[a-z]{2,3}$/i)
-  .describe("a country code such as US");
+  .regex(/^[a-z]{2}$/i)
+  .describe("a two-letter country code such as US");
+
+function refuse(name: string, expected: string, value: string): never {
+  const got = JSON.stringify(value.slice(0, QUOTED_LENGTH));
+  throw new HorotoneError("BAD_USER_INPUT", `\`${name}\` must be ${expected}, got ${got}.`);
+}
 
 function checked(name: string, value: string, schema: z.ZodType<string>): string {
-  const parsed = schema.safeParse(value);
-  if (parsed.success) return parsed.data;
-  throw new HorotoneError(
-    "BAD_USER_INPUT",
-    `\`${name}\` must be ${schema.description}, got ${JSON.stringify(value.slice(0, 40))}.`,
-  );
+  return schema.safeParse(value).data ?? refuse(name, schema.description!, value);
 }
 
 export function checkedDay(name: string, value: string): string {
@@ -89,20 +91,34 @@ export function historyOf({ graph }: View, input: PlaylistInput, unknown: string
   );
 }
 
-/** Ids and keys that name nothing are dropped: there is nothing to allow or deny. */
-export function rulesOf(view: View, input: RulesInput | null | undefined): BusinessRules {
+/** A listener may well have played a track that the build lacks, so an unknown key is no error. An id is one. */
+function playedTracks(view: View, keys: RulesInput["recentlyPlayed"]): number[] {
+  return limited("recentlyPlayed", keys, MAX_LISTED).flatMap((key, at) => {
+    const track = view.graph.find({ kind: "Track", key });
+    if (track === undefined && findById(view, key) !== undefined)
+      refuse(`recentlyPlayed[${at}]`, "a track's key and not an id", key);
+    return track ?? [];
+  });
+}
+
+/** The rules for a list of `kind`. One that could not do what it says is refused. */
+export function rulesOf(
+  view: View,
+  input: RulesInput | null | undefined,
+  kind: ListRequest["kind"] = "Track",
+): BusinessRules {
   if (!input) return defaultRules();
   const { maxPerArtist, artistSpacing, market, availableOn } = input;
   const entities = (name: "allow" | "deny"): number[] =>
-    limited(name, input[name], MAX_LISTED).flatMap((id) => findById(view, id) ?? []);
-  return {
+    limited(name, input[name], MAX_LISTED).map(
+      (id, at) => findById(view, id) ?? refuse(`${name}[${at}]`, "the id of an entity in this build", id),
+    );
+  const rules = {
     maxPerArtist: maxPerArtist == null ? undefined : inRange("maxPerArtist", maxPerArtist, 1, MAX_LISTED),
     artistSpacing:
       artistSpacing == null ? undefined : inRange("artistSpacing", artistSpacing, 0, MAX_SPACING),
     oneVersionPerSong: input.oneVersionPerSong,
-    recentlyPlayed: limited("recentlyPlayed", input.recentlyPlayed, MAX_LISTED).flatMap(
-      (key) => view.graph.find({ kind: "Track", key }) ?? [],
-    ),
+    recentlyPlayed: playedTracks(view, input.recentlyPlayed),
     excludeSeedArtists: input.excludeSeedArtists,
     allowExplicit: input.allowExplicit,
     market: market == null ? undefined : checked("market", market, MARKET).toUpperCase(),
@@ -110,6 +126,8 @@ export function rulesOf(view: View, input: RulesInput | null | undefined): Busin
     allow: input.allow ? entities("allow") : undefined,
     deny: entities("deny"),
   };
+  if (kind === "Track") requireRights(view.graph, rules);
+  return rules;
 }
 
 export function adventureOf({ adventure }: { adventure?: number | null }): number | undefined {
@@ -127,6 +145,6 @@ export function listRequest(
     seeds,
     model: args.model ?? "default",
     adventure: adventureOf(args),
-    rules: rulesOf(view, args.rules),
+    rules: rulesOf(view, args.rules, kind),
   };
 }
