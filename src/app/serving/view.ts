@@ -4,6 +4,7 @@ import { Memo } from "../../core/cached.js";
 import { HorotoneError } from "../../core/errors.js";
 import { applyRules } from "../../editorial/apply-rules.js";
 import { RuleSet, type Ruling } from "../../editorial/rule-set.js";
+import type { Rule } from "../../editorial/rule.js";
 import { Graph } from "../../graph/graph.js";
 import { warmIndexes } from "../../graph/warm.js";
 import type { ModelName, Recommender } from "../../ranking/recommender.js";
@@ -67,7 +68,11 @@ export async function loadBuild(store: Store, buildId: string): Promise<LoadedBu
 
 /** A build under the rules in force now. */
 export async function readView(build: LoadedBuild): Promise<View> {
-  const stored = await readRules(build.store.database);
+  return viewOf(build, await readRules(build.store.database));
+}
+
+/** A build under those of `stored` that are in force now. */
+export function viewOf(build: LoadedBuild, stored: readonly Rule[]): View {
   const rules = new RuleSet(stored, Date.now(), Date.parse(build.snapshot.build.correctedAt));
   return new View(build, applyRules(build.graph, rules));
 }
