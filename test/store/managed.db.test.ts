@@ -1,13 +1,24 @@
 import { spawn, spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, describe, expect, it, vi } from "vitest";
+import { afterAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { databaseSettings } from "../../src/core/settings/database.js";
 import { NEO4J_VERSION } from "../../src/store/managed/install.js";
+import { findJava } from "../../src/store/managed/java.js";
 import { serverStatus, stopServer } from "../../src/store/managed/server.js";
 import { openStore, type Store } from "../../src/store/open-store.js";
-import { commandLine } from "../../src/store/processes.js";
+import { commandLine, hasEnded } from "../../src/store/processes.js";
 import { cliJson, runCli, scratchFolder } from "../support/cli.js";
 import { SHORT_LIVED_JAVA } from "../support/neo4j-setup.js";
 import { neo4jEnvironment } from "../support/neo4j.js";
@@ -87,6 +98,44 @@ describe("the managed server", () => {
     expect((await store.listBuilds()).map(({ id }) => id)).toEqual(["b", "a"]);
   });
 
+  it("is not the server of a copy of its home", async () => {
+    const copy = { ...env, HOROTONE_HOME: scratchFolder() };
+    cpSync(join(home, "neo4j", "server.json"), join(copy.HOROTONE_HOME, "neo4j", "server.json"));
+    expect(await cliJson(["db", "stop"], copy)).toMatchObject({ running: false });
+    expect(await serverStatus(home)).toMatchObject({ running: true, displaced: false });
+  });
+
+  it("follows a move of its home, with its port and its data", async () => {
+    const moved = { ...env, HOROTONE_HOME: join(scratchFolder(), "moved") };
+    const { pid } = await serverStatus(home);
+    renameSync(home, moved.HOROTONE_HOME);
+    try {
+      for (const place of [env, moved])
+        expect(await cliJson(["db", "status"], place)).toMatchObject({ running: true, displaced: true, pid });
+      expect(await cliJson(["db", "start"], moved)).toMatchObject({ displaced: false, uri });
+      expect([await hasEnded(pid!), existsSync(home)]).toEqual([true, false]);
+      expect((await cliJson(["builds"], moved)).map(({ id }: { id: string }) => id)).toEqual(["b", "a"]);
+    } finally {
+      renameSync(moved.HOROTONE_HOME, home);
+    }
+  });
+
+  it("stops after a move to another disk, which copies and deletes", async () => {
+    const { pid } = await serverStatus(home);
+    const aside = join(scratchFolder(), "aside");
+    renameSync(home, aside);
+    cpSync(aside, home, { recursive: true });
+    rmSync(aside, { recursive: true });
+    expect(await cliJson(["db", "stop"], env)).toMatchObject({ running: false });
+    expect(await hasEnded(pid!)).toBe(true);
+  });
+
+  it("says why Java would not start it", async () => {
+    const { stderr } = await runCli(["db", "start"], { ...env, HOROTONE_JAVA_OPTIONS: "-XX:+NoSuchOption" });
+    expect(stderr).toMatch(/stopped while starting.*Unrecognized VM option 'NoSuchOption'/s);
+    expect(await cliJson(["db", "start"], env)).toMatchObject({ running: true, uri });
+  });
+
   it("stops, and stays stopped when asked its status", async () => {
     await cliJson(["db", "stop"], env);
     expect(await cliJson(["db", "status"], env)).toMatchObject({ running: false, pid: null, uri });
@@ -106,15 +155,35 @@ it("never signals a process that has taken over the server's pid", async () => {
   bystander.kill();
 });
 
-it("says what to install when Java or Maven is missing", async () => {
-  const java = spawnSync("sh", ["-c", "command -v java"], { encoding: "utf8" }).stdout.trim();
-  const bare = { PATH: scratchFolder(), HOROTONE_DOWNLOAD_CACHE: scratchFolder() };
-  expect((await runCli(["db", "start"], bare)).stderr).toMatch(
-    /Java was not found.*apt install.*docker-compose.yml/s,
-  );
-  expect((await runCli(["db", "start"], { ...bare, HOROTONE_JAVA_COMMAND: java })).stderr).toMatch(
-    /Maven .* was not found/,
-  );
+describe("the search for Java", () => {
+  const which = (name: string) =>
+    spawnSync("sh", ["-c", `command -v ${name}`], { encoding: "utf8" }).stdout.trim();
+  const failure = async (env: Record<string, string>) =>
+    (await runCli(["db", "start"], { HOROTONE_DOWNLOAD_CACHE: scratchFolder(), ...env })).stderr;
+
+  it("says what to install when Java or Maven is missing", async () => {
+    const PATH = scratchFolder();
+    expect(await failure({ PATH })).toMatch(
+      /Java .* was not found.*17 or 21.*apt install.*export PATH.*docker-compose.yml/s,
+    );
+    expect(await failure({ PATH, HOROTONE_JAVA_COMMAND: which("java") })).toMatch(/Maven .* was not found/);
+  });
+
+  it("gives a bad JAVA_HOME as the reason for a failed download", async () => {
+    expect(await failure({ JAVA_HOME: scratchFolder() })).toMatch(/could not be downloaded.*JAVA_HOME/);
+  });
+
+  it("takes the Java of JAVA_HOME where the one on the PATH does not run", async () => {
+    const java = await findJava("java", () => {});
+    const folder = scratchFolder();
+    writeFileSync(join(folder, "java"), "#!/bin/sh\nexit 1\n", { mode: 0o755 });
+    onTestFinished(() => void vi.unstubAllEnvs());
+    vi.stubEnv("PATH", `${folder}:${process.env.PATH}`);
+    vi.stubEnv("JAVA_HOME", join(java, "../.."));
+    expect(await findJava("java", () => {})).toBe(java);
+    vi.stubEnv("JAVA_HOME", folder);
+    await expect(findJava("java", () => {})).rejects.toThrow(/`java`\) failed.*\n.*JAVA_HOME/);
+  });
 });
 
 it("is the version that docker-compose.yml runs", () => {

@@ -14,7 +14,9 @@ async function managedServer(config: Config): Promise<typeof import("../../store
   return import("../../store/managed/server.js");
 }
 
-function statusText({ running, pid, uri, version, folder }: ServerStatus): string {
+function statusText({ running, displaced, pid, uri, version, folder }: ServerStatus): string {
+  if (displaced)
+    return `Neo4j ${version} is running (pid ${pid}), but its home has been moved or deleted. Run \`horotone db stop\` or \`horotone db start\`.`;
   return running
     ? `Neo4j ${version} is running at ${uri} (pid ${pid}), with its data in ${folder}`
     : "Neo4j is stopped";

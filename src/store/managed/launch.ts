@@ -8,7 +8,8 @@ import { join } from "node:path";
 import getPort from "get-port";
 import type { ManagedSettings } from "../../core/settings/database.js";
 import { runProgram } from "../processes.js";
-import { findJava, installJars, NEO4J_VERSION } from "./install.js";
+import { installJars, NEO4J_VERSION } from "./install.js";
+import { findJava } from "./java.js";
 import { OWNER_ONLY, writeRecord, type ServerRecord } from "./record.js";
 
 export const LOOPBACK = "127.0.0.1";
@@ -74,7 +75,7 @@ export async function launch(
   settings: ManagedSettings,
   note: (line: string) => void,
 ): Promise<ServerRecord> {
-  const java = await findJava(settings.javaCommand);
+  const java = await findJava(settings.javaCommand, note);
   const jars = await installJars(settings.downloadCache, note);
   const anyPort = Array.from({ length: 20 }, () => randomInt(PORTS.from, PORTS.to));
   const port = previous && (await isFree(previous.port)) ? previous.port : await getPort({ port: anyPort });

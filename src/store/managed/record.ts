@@ -2,7 +2,6 @@ import { existsSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { FORMAT_VERSION, refuseNewerFormat } from "../format.js";
-import { commandLine } from "../processes.js";
 import { replaceFile } from "../replace-file.js";
 
 /** Our own record of the server. Neo4j's pid file will not do: a second start deletes it. */
@@ -28,9 +27,4 @@ export async function writeRecord(folder: string, record: ServerRecord): Promise
   await replaceFile(join(folder, "server.json"), (draft) =>
     writeFile(draft, text, { mode: OWNER_ONLY, flush: true }),
   );
-}
-
-/** Whether `pid` is a live Neo4j on this very folder. */
-export async function isServing(folder: string, pid: number | undefined): Promise<boolean> {
-  return pid !== undefined && (await commandLine(pid)).includes(`--home-dir=${folder} `);
 }

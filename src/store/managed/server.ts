@@ -1,22 +1,24 @@
 import { existsSync } from "node:fs";
 import { mkdir, readFile, realpath } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { lock } from "proper-lockfile";
 import { HorotoneError } from "../../core/errors.js";
 import type { ManagedSettings } from "../../core/settings/database.js";
 import { Database, type Credentials } from "../database.js";
+import { hasEnded } from "../processes.js";
 import { NEO4J_VERSION } from "./install.js";
 import { launch, LOOPBACK } from "./launch.js";
-import { isServing, readRecord, type ServerRecord } from "./record.js";
+import { readRecord, type ServerRecord } from "./record.js";
+import { findServers, terminate } from "./running.js";
 
 const POLL_MS = 100;
 const START_TIMEOUT_MS = 300_000;
-/** After this the server is killed, which is safe: it replays its log at the next start. */
-const STOP_TIMEOUT_MS = 60_000;
 
 export interface ServerStatus {
   running: boolean;
+  /** It runs, but its home has been moved or deleted since it started. */
+  displaced: boolean;
   pid: number | null;
   uri: string | null;
   version: string;
@@ -27,10 +29,13 @@ function credentialsOf({ port, password }: ServerRecord): Credentials {
   return { uri: `bolt://${LOOPBACK}:${port}`, username: "neo4j", password, database: "neo4j" };
 }
 
-/** The real path, so that two spellings of one home recognise the same process. */
-async function folderOf(home: string): Promise<string> {
-  const folder = join(home, "neo4j");
-  return existsSync(folder) ? realpath(folder) : folder;
+/** The real path, so that two spellings of one home recognise the same process. The path need not exist. */
+function realPathOf(path: string): Promise<string> {
+  return realpath(path).catch(async () => join(await realPathOf(dirname(path)), basename(path)));
+}
+
+function folderOf(home: string): Promise<string> {
+  return realPathOf(join(home, "neo4j"));
 }
 
 /** Lets one command at a time start or stop the server. */
@@ -50,8 +55,13 @@ async function exclusively<Result>(folder: string, work: () => Promise<Result>):
 
 async function startFailure(folder: string, problem: string): Promise<HorotoneError> {
   const logs = join(folder, "logs");
-  const lines = await readFile(join(logs, "neo4j.log"), "utf8").catch(() => "");
-  const cause = lines.split("\n").findLast((line) => /ERROR|^Caused by/.test(line)) ?? "";
+  const linesOf = async (name: string): Promise<string[]> =>
+    (await readFile(join(logs, name), "utf8").catch(() => "")).split("\n");
+  // Java refuses a bad option on the console, before Neo4j has a log.
+  const cause =
+    (await linesOf("console.log")).find((line) => /^(Unrecognized|Invalid|Error)/.test(line)) ??
+    (await linesOf("neo4j.log")).findLast((line) => /ERROR|^Caused by/.test(line)) ??
+    "";
   return new HorotoneError(
     "STORE_UNAVAILABLE",
     `Neo4j ${problem}. Its logs are in ${logs}.\n${cause}`.trim(),
@@ -70,7 +80,7 @@ async function waitUntilReady(folder: string, record: ServerRecord): Promise<str
     while (!(await database.answers())) {
       const [failure] = await system.read<{ reason: string }>("read/failure").catch(() => []);
       if (failure) return failure.reason;
-      if (!(await isServing(folder, record.pid))) throw await startFailure(folder, "stopped while starting");
+      if (await hasEnded(record.pid!)) throw await startFailure(folder, "stopped while starting");
       if (Date.now() > deadline) throw await startFailure(folder, "does not answer");
       await sleep(POLL_MS);
     }
@@ -80,14 +90,20 @@ async function waitUntilReady(folder: string, record: ServerRecord): Promise<str
   }
 }
 
-async function terminate(folder: string, pid: number | undefined): Promise<void> {
-  if (!(await isServing(folder, pid))) return;
-  process.kill(pid!, "SIGTERM");
-  const deadline = Date.now() + STOP_TIMEOUT_MS;
-  while (await isServing(folder, pid)) {
-    if (Date.now() > deadline) process.kill(pid!, "SIGKILL");
-    await sleep(POLL_MS);
+/** The record of the folder's server, which is launched unless it runs. One that is displaced or `failed` is ended. */
+async function ensureRunning(
+  folder: string,
+  failed: ServerRecord | undefined,
+  settings: ManagedSettings,
+  note: (line: string) => void,
+): Promise<ServerRecord> {
+  const known = await readRecord(folder);
+  for (const server of await findServers(folder, known?.pid)) {
+    if (known && !server.displaced && server.pid !== failed?.pid) return { ...known, pid: server.pid };
+    if (server.displaced) note(`Stopping the Neo4j (pid ${server.pid}) whose home was moved or deleted.`);
+    await terminate(server);
   }
+  return launch(folder, known, settings, note);
 }
 
 /** Starts the home's server unless it is running, and waits until it answers. A failed one is restarted once. */
@@ -100,11 +116,7 @@ export async function startServer(
   });
   const folder = await folderOf(settings.home);
   for (let failed: ServerRecord | undefined; ;) {
-    const record = await exclusively(folder, async () => {
-      await terminate(folder, failed?.pid);
-      const known = await readRecord(folder);
-      return known && (await isServing(folder, known.pid)) ? known : launch(folder, known, settings, note);
-    });
+    const record = await exclusively(folder, () => ensureRunning(folder, failed, settings, note));
     const failure = await waitUntilReady(folder, record);
     if (failure === undefined) return credentialsOf(record);
     if (failed) throw await startFailure(folder, `has failed (${failure})`);
@@ -116,14 +128,23 @@ export async function startServer(
 export async function serverStatus(home: string): Promise<ServerStatus> {
   const folder = await folderOf(home);
   const record = await readRecord(folder);
-  const running = await isServing(folder, record?.pid);
+  const server = (await findServers(folder, record?.pid)).at(0);
   const uri = record ? credentialsOf(record).uri : null;
-  return { running, pid: running ? record!.pid! : null, uri, version: NEO4J_VERSION, folder };
+  return {
+    running: server !== undefined,
+    displaced: server?.displaced ?? false,
+    pid: server?.pid ?? null,
+    uri,
+    version: NEO4J_VERSION,
+    folder,
+  };
 }
 
 /** Stops the home's server, if it is running, and waits until it has gone. */
 export async function stopServer(home: string): Promise<void> {
   const folder = await folderOf(home);
-  if (!existsSync(folder)) return;
-  await exclusively(folder, async () => terminate(folder, (await readRecord(folder))?.pid));
+  const stop = async (): Promise<void> => {
+    for (const server of await findServers(folder, (await readRecord(folder))?.pid)) await terminate(server);
+  };
+  await (existsSync(folder) ? exclusively(folder, stop) : stop());
 }
