@@ -1,0 +1,78 @@
+import type { BuildRecord } from "../../core/build.js";
+import { INPUT_KINDS, type InputPaths } from "../../core/counts.js";
+import type { BuildSettings } from "../../core/settings/build.js";
+import { readRules } from "../../store/editorial.js";
+import type { Store } from "../../store/open-store.js";
+import { readState } from "../../store/state.js";
+import { listFiles, sha256Of } from "../../tables/files.js";
+import { waitingCorrections } from "./corrections.js";
+import type { BuildRequest } from "./pipeline.js";
+
+/** What `start` finds when it compares a request with the stored builds. */
+export interface StartPlan {
+  /** The active build came from other files or settings. */
+  inputsChanged: boolean;
+  /** How many of editors' corrections the active build lacks, or has though they have ended. */
+  waiting: number;
+  /** The build that the request would only make again, and why it is not the active one. */
+  rejected?: { id: string; by: "rollback" | "gate" };
+}
+
+/** Each file as its input and its content's hash. Names do not count. */
+async function contentsOf(inputs: InputPaths): Promise<Set<string>> {
+  const contents = new Set<string>();
+  for (const input of INPUT_KINDS) {
+    for (const path of await listFiles(inputs[input] ?? [])) contents.add(`${input} ${await sha256Of(path)}`);
+  }
+  return contents;
+}
+
+function isBuiltFrom(build: BuildRecord, contents: ReadonlySet<string>, settings: BuildSettings): boolean {
+  // `train` moves the seed on, and its vectors should outlive a restart.
+  const ignored = ["threads", "keepBuilds", ...(build.origin === "train" ? ["seed"] : [])];
+  const keys = Object.keys({ ...build.settings, ...settings }).filter(
+    (key) => !ignored.includes(key),
+  ) as (keyof BuildSettings)[];
+  if (keys.some((key) => JSON.stringify(build.settings[key]) !== JSON.stringify(settings[key]))) return false;
+  const built = new Set(build.report.files.map(({ input, sha256 }) => `${input} ${sha256}`));
+  return contents.size === built.size && [...contents].every((file) => built.has(file));
+}
+
+/**
+ * Whether the line of builds that leads to `active` goes around `build`. Each names the one that was active when it
+ * began, and ids sort by time. Where pruning has cut the line, the builds before the cut count as merely replaced.
+ */
+function isPassedOver(build: BuildRecord, active: BuildRecord, builds: readonly BuildRecord[]): boolean {
+  let id: string | null | undefined = active.id;
+  while (id != null && id > build.id) id = builds.find((each) => each.id === id)?.basedOn;
+  return id != null && id !== build.id;
+}
+
+/** Without a request, the active build's own inputs are taken to stand. */
+export async function planStart(
+  store: Store,
+  active: BuildRecord,
+  request?: Pick<BuildRequest, "inputs" | "settings" | "force">,
+): Promise<StartPlan> {
+  const rules = await readRules(store.database);
+  const waiting = waitingCorrections(rules, active, Date.now());
+  if (!request) return { inputsChanged: false, waiting };
+  const contents = await contentsOf(request.inputs);
+  const inputsChanged = !isBuiltFrom(active, contents, request.settings);
+  const plan = { inputsChanged, waiting };
+  if (!inputsChanged && waiting === 0) return plan;
+
+  const builds = await store.listBuilds();
+  const latest = builds.find((build) => isBuiltFrom(build, contents, request.settings));
+  if (!latest || !isPassedOver(latest, active, builds)) return plan;
+  // Where only corrections set it apart from the active build, a newer correction deserves a build of its own.
+  if (!inputsChanged && waitingCorrections(rules, latest, Date.now()) > 0) return plan;
+
+  const { previousBuildId } = await readState(store.database);
+  const hasServed = previousBuildId === latest.id || builds.some(({ basedOn }) => basedOn === latest.id);
+  if (!hasServed && latest.gateFailures.length > 0)
+    return request.force ? plan : { ...plan, rejected: { id: latest.id, by: "gate" } };
+  // A build that was killed between its last write and its activation was rejected by nobody.
+  if (!hasServed && latest.basedOn === active.id) return plan;
+  return { ...plan, rejected: { id: latest.id, by: "rollback" } };
+}
