@@ -1,4 +1,4 @@
-// In the order of $ids.
+// In the order of $ids. A missing chunk has no data.
 UNWIND $ids AS id
-MATCH (chunk:HorotoneChunk {id: id})
-RETURN chunk.data AS data
+OPTIONAL MATCH (chunk:HorotoneChunk {id: id})
+RETURN id, chunk.data AS data, chunk.checksum AS checksum

@@ -2,6 +2,7 @@
 MATCH (build:HorotoneBuild {id: $buildId, status: 'finished'})
 RETURN COLLECT {
   UNWIND $hashes AS hash
-  MATCH (chunk:HorotoneChunk {id: build.id + '/listeners/' + (toInteger(hash) % build.listenerShards)})
-  RETURN chunk.data
+  WITH build.id + '/listeners/' + (toInteger(hash) % build.listenerShards) AS id
+  OPTIONAL MATCH (chunk:HorotoneChunk {id: id})
+  RETURN {id: id, data: chunk.data, checksum: chunk.checksum}
 } AS answers

@@ -4,6 +4,7 @@ RETURN state.activeBuildId AS activeBuildId,
        state.previousBuildId AS previousBuildId,
        state.unsettledBuildId AS unsettledBuildId,
        state.registryOwner AS registryOwner,
+       coalesce(state.switches, 0) AS switches,
        coalesce(state.editorialRevision, 0) AS editorialRevision,
        coalesce(state.formatVersion, 0) AS formatVersion,
        coalesce(state.schema, []) AS schema

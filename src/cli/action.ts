@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { HorotoneError } from "../core/errors.js";
+import { hasCode } from "../core/errors.js";
 import type { Progress } from "../core/progress.js";
 import type { Store } from "../store/open-store.js";
 import { loadConfig, type Config } from "./config.js";
@@ -29,8 +29,7 @@ async function upgraded(store: Store, progress: Progress, note: (line: string) =
     if ((await store.outdatedBuilds()).length > 0)
       await (await import("../app/build/upgrade.js")).upgradeBuilds(store, progress, note);
   } catch (error) {
-    if (!(error instanceof HorotoneError && ["STORE_UNAVAILABLE", "BUILD_IN_PROGRESS"].includes(error.code)))
-      throw error;
+    if (!hasCode(error, "STORE_UNAVAILABLE", "BUILD_IN_PROGRESS")) throw error;
   }
   return store;
 }

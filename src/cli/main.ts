@@ -36,3 +36,6 @@ try {
   process.stderr.write(`error: ${error.message}\n`);
   process.exitCode = 1;
 }
+
+// The Neo4j driver cannot close a connection whose greeting got no reply, and that would keep the process alive.
+process.stdout.write("", () => process.stderr.write("", () => setTimeout(() => process.exit(), 100).unref()));

@@ -12,8 +12,10 @@ export type ErrorCode =
   | "BUILD_IN_PROGRESS"
   | "BUILD_HELD_BACK"
   | "BUILD_INVALID"
+  | "BUILD_DAMAGED"
   | "FORMAT_TOO_NEW"
   | "MISSING_PREREQUISITE"
+  | "STORE_REFUSED"
   | "STORE_UNAVAILABLE";
 
 /** A failure whose message is written for the user, and is safe to show. Any other error is a bug. */
@@ -27,4 +29,8 @@ export class HorotoneError extends Error {
   ) {
     super(message, options);
   }
+}
+
+export function hasCode(error: unknown, ...codes: ErrorCode[]): error is HorotoneError {
+  return error instanceof HorotoneError && codes.includes(error.code);
 }

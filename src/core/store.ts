@@ -26,6 +26,8 @@ export interface BuildReader {
   listBuilds(): Promise<BuildRecord[]>;
   /** The ids of finished builds in an older format, which cannot be served until they are upgraded. */
   outdatedBuilds(): Promise<string[]>;
+  /** The builds that may stand in for a damaged active one, the best first. */
+  fallbackBuilds(): Promise<string[]>;
   readRegistry(): Promise<Registry>;
   readSnapshot(buildId: string): Promise<Snapshot>;
   readPoints(buildId: string): Promise<{ entities: Entities; embedding: Embedding }>;

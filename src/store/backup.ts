@@ -1,13 +1,14 @@
 import { createHash, randomUUID } from "node:crypto";
 import { readFile, writeFile } from "node:fs/promises";
 import { z } from "zod";
+import type { Registry } from "../core/entities.js";
 import { HorotoneError } from "../core/errors.js";
 import type { RefText } from "../core/kinds.js";
 import { RULE_FORMAT } from "../editorial/rule.js";
 import type { Database } from "./database.js";
 import { FORMAT_VERSION, refuseNewerFormat } from "./format.js";
 import { Lease } from "./lease.js";
-import { readRegistry, writeRegistry } from "./registry.js";
+import { readRegistry, readRegistryIfWhole, writeRegistry } from "./registry.js";
 import { replaceFile } from "./replace-file.js";
 
 const FORMAT = "horotone-backup";
@@ -79,17 +80,18 @@ export async function readBackup(path: string): Promise<Backup> {
 /** Adds what the database lacks, all or nothing, and returns how much that was. Where both have a key, the database wins. */
 export function restoreBackup(database: Database, { rules, audit, registry }: Backup): Promise<BackupCounts> {
   return Lease.hold(database, async (lease) => {
-    const present = await readRegistry(database);
+    const present: Registry = (await readRegistryIfWhole(database)) ?? new Map();
     const merged = new Map([...registry, ...present]);
     const registryOwner = `restore-${randomUUID()}`;
     await writeRegistry(lease.write, registryOwner, merged);
-    const [added] = await lease.write<Omit<BackupCounts, "redirects">>("backup/restore", {
-      rules,
-      audit,
-      registryOwner,
+    let added: Omit<BackupCounts, "redirects"> | undefined;
+    await lease.transaction(async (run) => {
+      const [counts] = await run<BackupCounts>("backup/restore", { rules, audit, registryOwner });
+      // A retry after a commit whose reply was lost finds nothing more to add.
+      added ??= counts;
     });
     await lease.write("delete/registries");
-    return { ...added, redirects: merged.size - present.size };
+    return { ...added!, redirects: merged.size - present.size };
   });
 }
 

@@ -1,81 +1,43 @@
-import { readFileSync } from "node:fs";
+import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import neo4j, {
-  Neo4jError,
-  type Driver,
-  type QueryResult,
-  type Session,
-  type SessionMode,
-} from "neo4j-driver";
-import { cached } from "../core/cached.js";
-import { HorotoneError } from "../core/errors.js";
-import { packagePath } from "../core/package-path.js";
+import neo4j, { Neo4jError, type Result, type SessionMode, type Transaction } from "neo4j-driver";
+import { hasCode } from "../core/errors.js";
+import { explained, notAnswering, refused } from "./connection/failures.js";
+import { Pool, type Credentials } from "./connection/pool.js";
+import { runIn, type Parameters, type Run } from "./connection/statement.js";
+import { ConnectionLost, Watchdog, type Attempt, type ListedTransaction } from "./connection/watchdog.js";
 
-export interface Credentials {
-  uri: string;
-  username: string;
-  password: string;
-  database: string;
+export type { Credentials, Parameters, Run };
+
+/** Waits between attempts. The short ones get past a reset connection; the long ones, a deadlock or an election. */
+const RETRY_DELAYS_MS = { short: [0, 100], long: [20, 100, 400, 1000, 2000, 4000] };
+/**
+ * The grace of a first and a second attempt. A slow network, or a query on another member of a cluster, looks like a
+ * lost connection, so after two losses an attempt may take as long as it needs.
+ */
+const GRACES_MS = { usual: [1500, 6000], patient: [6000, 24_000] };
+const COMMIT_POLL_MS = 50;
+
+/** A session whose work is watched. */
+export interface WatchedSession {
+  run(text: string, parameters?: Parameters, limits?: { timeout: number }): Result;
+  beginTransaction(): Promise<Transaction>;
+  /** Call this between steps. It throws if the attempt has been given up, so that nothing more is sent. */
+  proceed(): void;
 }
 
-/** Numbers travel as floats, so a statement wraps counts and limits in `toInteger`. */
-export type Parameters = Record<string, unknown>;
-
-/** Runs `cypher/<name>.cypher` and returns its rows, with integers as plain numbers. */
-export type Run = <Row = Record<string, unknown>>(name: string, parameters?: Parameters) => Promise<Row[]>;
-
-const CONNECT_TIMEOUT_MS = 5000;
-/** Waits between attempts. Reads give up at once; writes ride out a deadlock or a cluster's election. */
-const RETRY_DELAYS_MS = { READ: [0], WRITE: [20, 100, 400, 1000, 2000, 4000] };
-
-const statements = new Map<string, string>();
-
-export function statement(name: string): string {
-  return cached(statements, name, () => readFileSync(packagePath(`cypher/${name}.cypher`), "utf8"));
+function isCut(error: unknown): boolean {
+  return error instanceof Neo4jError && error.retryable && !error.code.startsWith("Neo.");
 }
 
-function rowsOf<Row>({ records }: QueryResult): Row[] {
-  return records.map((record) => record.toObject() as Row);
-}
-
-function isWorthRetrying(error: unknown): boolean {
-  return error instanceof Neo4jError && error.retryable && error.code !== neo4j.error.SERVICE_UNAVAILABLE;
-}
-
-/** The driver's failure in the user's words. A refused statement is left as it is: that is a bug, or the user's own. */
-function explained(cause: unknown): unknown {
-  if (!(cause instanceof Neo4jError)) return cause;
-  const { code } = cause;
-  if (/Security\.(Unauthorized|AuthenticationRateLimit|CredentialsExpired)/.test(code)) {
-    const message = "Neo4j refused the login. Check NEO4J_USERNAME and NEO4J_PASSWORD.";
-    return new HorotoneError("BAD_CONFIGURATION", message, { cause });
+/** Ends what earlier attempts left running, and waits for one that is committing, so that a retry sees its outcome. */
+async function endEarlierAttempts(run: Run, operation: string, present: string): Promise<void> {
+  for (; ; await sleep(COMMIT_POLL_MS)) {
+    const listed = await run<ListedTransaction>("transactions/list");
+    const ids = listed.filter(({ tag }) => tag.startsWith(operation) && tag !== present).map(({ id }) => id);
+    if (ids.length === 0) return;
+    await run("transactions/end", { ids });
   }
-  if (code.endsWith("DatabaseNotFound")) {
-    return new HorotoneError("STORE_UNAVAILABLE", "Neo4j has no such database. Check NEO4J_DATABASE.", {
-      cause,
-    });
-  }
-  if (code.startsWith("Neo.ClientError") && !code.endsWith("Transaction.Terminated")) return cause;
-  const message = code.startsWith("Neo.")
-    ? `Neo4j could not finish the work (${code}). Check its disk space, its memory and its log.`
-    : "Neo4j is not answering. Check that it is running, and that NEO4J_URI, if set, is right.";
-  return new HorotoneError("STORE_UNAVAILABLE", message, { cause });
-}
-
-function connect({ uri, username, password }: Credentials): Driver {
-  // The address is never quoted, since people paste ones that have a password in them.
-  if (!/^(neo4j|bolt)(\+s|\+ssc)?:\/\/[^@/]+\/?(\?.*)?$/.test(uri) || !URL.canParse(uri)) {
-    throw new HorotoneError(
-      "BAD_CONFIGURATION",
-      "NEO4J_URI must look like neo4j://host:7687, neo4j+s://host or bolt://host:7687, with no user or password in it.",
-    );
-  }
-  return neo4j.driver(uri, neo4j.auth.basic(username, password), {
-    disableLosslessIntegers: true,
-    telemetryDisabled: true,
-    connectionTimeout: CONNECT_TIMEOUT_MS,
-    notificationFilter: { minimumSeverityLevel: "OFF" },
-  });
 }
 
 /**
@@ -83,51 +45,81 @@ function connect({ uri, username, password }: Credentials): Driver {
  * make every read see what this process has written or seen before.
  */
 export class Database {
-  private readonly driver: Driver;
-  private readonly name: string;
+  /** Set by a server, whose callers must hear of an outage within seconds whatever else it is doing. */
+  neverPatient = false;
+  closed = false;
+  private pool: Pool;
+  private readonly watchdog: Watchdog;
   private readonly bookmarkManager = neo4j.bookmarkManager();
+  private readonly id = randomUUID();
+  private operations = 0;
 
-  constructor(credentials: Credentials) {
-    this.driver = connect(credentials);
-    this.name = credentials.database;
+  constructor(private readonly credentials: Credentials) {
+    this.pool = new Pool(credentials);
+    this.watchdog = new Watchdog(credentials);
+  }
+
+  /** Whether Neo4j has stopped reacting altogether, as a suspended one does. One that is starting refuses instead. */
+  get silent(): boolean {
+    return this.watchdog.silent;
   }
 
   /** One statement in a read transaction of its own, in one round trip. */
-  readonly read: Run = (name, parameters) =>
-    this.inSession("READ", async (session) => rowsOf(await session.run(statement(name), parameters)));
+  readonly read: Run = (name, parameters) => this.own("READ", (session) => runIn(session)(name, parameters));
 
-  /** One statement in a write transaction of its own. It may be retried, so it must be safe to run twice. */
+  /** One statement in a write transaction of its own. It may be retried after it committed, which must change nothing. */
   readonly write: Run = (name, parameters) =>
-    this.inSession("WRITE", async (session) => rowsOf(await session.run(statement(name), parameters)));
+    this.own("WRITE", (session) => runIn(session)(name, parameters));
 
-  /** Commits all that `work` runs, or nothing if it throws. `work` may be retried. */
-  transaction<Result>(work: (run: Run) => Promise<Result>): Promise<Result> {
-    return this.inSession("WRITE", async (session) => {
+  /** Commits all that `work` runs, or nothing if it throws. Like a `write`, it may be retried. */
+  transaction<Value>(work: (run: Run) => Promise<Value>): Promise<Value> {
+    return this.own("WRITE", async (session) => {
       const transaction = await session.beginTransaction();
-      const result = await work(async (name, parameters) =>
-        rowsOf(await transaction.run(statement(name), parameters)),
-      );
+      const value = await work((name, parameters) => {
+        session.proceed();
+        return runIn(transaction)(name, parameters);
+      });
+      session.proceed();
       await transaction.commit();
-      return result;
+      return value;
     });
   }
 
-  /**
-   * The driver's managed transactions would retry a server that is down for half a minute, where a request must
-   * fail at once. Closing the session rolls back whatever is still open.
-   */
-  async inSession<Result>(mode: SessionMode, work: (session: Session) => Promise<Result>): Promise<Result> {
-    for (let attempt = 0; ; attempt++) {
-      const { name: database, bookmarkManager } = this;
-      const session = this.driver.session({ database, bookmarkManager, defaultAccessMode: mode });
+  /** Runs long work, such as a build, which is better delayed than lost when Neo4j pauses. */
+  async patiently<Value>(work: () => Promise<Value>): Promise<Value> {
+    this.watchdog.patient = !this.neverPatient;
+    try {
+      return await work();
+    } finally {
+      this.watchdog.patient = false;
+    }
+  }
+
+  /** The driver's managed transactions would retry a server that is down for half a minute, where a request must fail. */
+  async inSession<Value>(
+    mode: SessionMode,
+    work: (session: WatchedSession) => Promise<Value>,
+  ): Promise<Value> {
+    const operation = `${this.id}/${this.operations++}/`;
+    let mayStillRun = false;
+    for (let failures = 0, losses = 0; ;) {
+      const tag = operation + (failures + losses);
+      const graceMs = GRACES_MS[this.watchdog.patient ? "patient" : "usual"][losses] ?? Infinity;
       try {
-        return await work(session);
+        return await this.attempt(mode, { tag, graceMs }, async (session) => {
+          if (mayStillRun) await endEarlierAttempts(runIn(session), operation, tag);
+          return work(session);
+        });
       } catch (error) {
-        if (attempt === RETRY_DELAYS_MS[mode].length || !isWorthRetrying(error)) throw explained(error);
-      } finally {
-        await session.close().catch(() => undefined);
+        mayStillRun ||= mode === "WRITE" && (error instanceof ConnectionLost || isCut(error));
+        if (error instanceof ConnectionLost) {
+          losses++;
+          continue;
+        }
+        const delay = this.retryDelays(mode, error)[failures++];
+        if (delay === undefined) throw explained(error);
+        await sleep(delay);
       }
-      await sleep(RETRY_DELAYS_MS[mode][attempt]);
     }
   }
 
@@ -137,12 +129,76 @@ export class Database {
       await this.read("read/ping");
       return true;
     } catch (error) {
-      if (error instanceof HorotoneError && error.code === "STORE_UNAVAILABLE") return false;
+      if (hasCode(error, "STORE_UNAVAILABLE")) return false;
       throw error;
     }
   }
 
-  close(): Promise<void> {
-    return this.driver.close();
+  /** Work under way fails, and is not waited for. */
+  async close(): Promise<void> {
+    this.closed = true;
+    this.watchdog.stop();
+    this.pool.retire();
+  }
+
+  private own<Value>(mode: SessionMode, work: (session: WatchedSession) => Promise<Value>): Promise<Value> {
+    return this.inSession(mode, work).catch((error: unknown) => Promise.reject(refused(mode, error)));
+  }
+
+  private retryDelays(mode: SessionMode, error: unknown): number[] {
+    if (!(error instanceof Neo4jError)) return [];
+    // Another process's watchdog ends the transaction of one that stalls.
+    const wasEnded = mode === "WRITE" && error.code.endsWith("Transaction.Terminated");
+    if (!error.retryable && !wasEnded) return [];
+    const mayPass = mode === "WRITE" && error.code !== neo4j.error.SERVICE_UNAVAILABLE;
+    return RETRY_DELAYS_MS[mayPass || this.watchdog.patient ? "long" : "short"];
+  }
+
+  private async attempt<Value>(
+    mode: SessionMode,
+    terms: Omit<Attempt, "giveUp">,
+    work: (session: WatchedSession) => Promise<Value>,
+  ): Promise<Value> {
+    if (this.closed || this.silent) throw notAnswering();
+    if (this.pool.retired) this.pool = new Pool(this.credentials);
+    const { pool, watchdog, bookmarkManager } = this;
+    let reason: Error | undefined;
+    let reject: (reason: Error) => void;
+    const givenUp = new Promise<never>((_resolve, fail) => (reject = fail));
+    const giveUp = (why: Error): void => {
+      pool.retire();
+      reject((reason = why));
+    };
+    const attempt = { ...terms, giveUp };
+    const proceed = (): void => {
+      if (reason) throw reason;
+      watchdog.watch(attempt);
+    };
+    const metadata = { horotone: attempt.tag };
+    let succeeded = false;
+    proceed();
+    try {
+      const value = await pool.inSession(
+        { bookmarkManager, defaultAccessMode: mode },
+        (session) =>
+          work({
+            proceed,
+            run: (text, parameters, limits) => {
+              proceed();
+              return session.run(text, parameters, { ...limits, metadata });
+            },
+            beginTransaction: () => session.beginTransaction({ metadata }),
+          }),
+        givenUp,
+      );
+      succeeded = reason === undefined;
+      return value;
+    } catch (error) {
+      // A routing driver has another code for this, and drops that member's connections by itself.
+      if (error instanceof Neo4jError && error.code === neo4j.error.SERVICE_UNAVAILABLE) pool.retire();
+      throw error;
+    } finally {
+      watchdog.release(attempt, succeeded);
+    }
   }
 }

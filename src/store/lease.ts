@@ -1,14 +1,19 @@
 import { randomUUID } from "node:crypto";
 import { hostname } from "node:os";
-import { HorotoneError } from "../core/errors.js";
+import { hasCode, HorotoneError } from "../core/errors.js";
 import type { Database, Run } from "./database.js";
 import { commandLine, processSpace } from "./processes.js";
 import { preparedState } from "./state.js";
 
 /** Long, because training blocks the event loop and with it the renewals. A dead holder on this host is not waited for. */
 const TERM = { durationMs: 300_000, renewAfterMs: 15_000 };
+const RELEASE_RETRY_MS = 1000;
+
+/** The leases that this process is using. Any other that names it is one whose release did not get through. */
+const inUse = new Set<string>();
 
 interface Holder {
+  holder: string;
   host: string;
   processSpace: string;
   pid: number;
@@ -18,7 +23,8 @@ interface Holder {
 
 async function mayBeAtWork(holder: Holder): Promise<boolean> {
   if (holder.remainingMs <= 0) return false;
-  return holder.processSpace !== (await processSpace()) || (await commandLine(holder.pid)) !== "";
+  if (holder.processSpace !== (await processSpace())) return true;
+  return holder.pid === process.pid ? inUse.has(holder.holder) : (await commandLine(holder.pid)) !== "";
 }
 
 function refusal({ host, pid, since, remainingMs }: Holder): HorotoneError {
@@ -38,17 +44,18 @@ export class Lease {
   static async hold<Result>(database: Database, work: (lease: Lease) => Promise<Result>): Promise<Result> {
     await preparedState(database);
     const lease = new Lease(database);
-    await lease.claim();
-    // A failed renewal or release needs no handling: the next write reports a lost lease, and a kept one lapses.
-    const renewal = setInterval(
-      () => lease.confirm(database.write).catch(() => undefined),
-      TERM.renewAfterMs,
-    );
+    let renewal: NodeJS.Timeout | undefined;
+    inUse.add(lease.holder);
     try {
-      return await work(lease);
+      await lease.claim();
+      // A failed renewal needs no handling: the next write reports a lost lease.
+      renewal = setInterval(() => lease.confirm(database.write).catch(() => undefined), TERM.renewAfterMs);
+      return await database.patiently(() => work(lease));
     } finally {
       clearInterval(renewal);
-      await database.write("lease/release", { holder: lease.holder }).catch(() => undefined);
+      inUse.delete(lease.holder);
+      // A claim that failed may still have been committed.
+      await lease.release(Date.now() + TERM.durationMs);
     }
   }
 
@@ -72,9 +79,20 @@ export class Lease {
     };
     await this.database.transaction(async (run) => {
       const [current] = await run<Holder>("lease/inspect");
-      if (await mayBeAtWork(current)) throw refusal(current);
+      // The holder is this very lease when the reply to its commit was lost.
+      if (current.holder !== this.holder && (await mayBeAtWork(current))) throw refusal(current);
       await run("lease/claim", { claim, ...TERM });
     });
+  }
+
+  /** Goes on trying in the background, since a server that lives on would keep everyone else out until `lapsesAt`. */
+  private async release(lapsesAt: number): Promise<void> {
+    try {
+      await this.database.write("lease/release", { holder: this.holder });
+    } catch (error) {
+      if (hasCode(error, "STORE_UNAVAILABLE") && !this.database.closed && Date.now() < lapsesAt)
+        setTimeout(() => void this.release(lapsesAt), RELEASE_RETRY_MS).unref();
+    }
   }
 
   private async confirm(run: Run): Promise<void> {

@@ -1,19 +1,22 @@
-import { HorotoneError } from "../core/errors.js";
+import { hasCode } from "../core/errors.js";
 import type { DatabaseSettings } from "../core/settings/database.js";
 import type { BuildReader, BuildWriter } from "../core/store.js";
-import { Database, type Credentials } from "./database.js";
+import { Database } from "./database.js";
 import { Lease } from "./lease.js";
-import { startServer } from "./managed/server.js";
+import { readRecord } from "./managed/record.js";
+import { serverStatus, startServer } from "./managed/server.js";
 import { Neo4jReader } from "./reader.js";
+import { replaceDamagedRegistry } from "./registry.js";
 import { preparedState } from "./state.js";
-import { activateBuild, settleLabels } from "./writing/activation.js";
+import { verifyBuild } from "./verify.js";
+import { activateBuild, settleAbandonedSwitch, settleLabels } from "./writing/activation.js";
 import { deleteUnfinished } from "./writing/deletion.js";
 import { Neo4jWriter } from "./writing/writer.js";
 
 export interface Store extends BuildReader {
   /** Runs `work` as the only writer of builds on any machine, or throws BUILD_IN_PROGRESS. */
   withBuildLock<Result>(work: (writer: BuildWriter) => Promise<Result>): Promise<Result>;
-  /** Makes a finished build the active one. Takes the build lock itself. */
+  /** Makes a finished build the active one, unless it is damaged. Takes the build lock itself. */
   activate(buildId: string): Promise<void>;
   readonly database: Database;
   close(): Promise<void>;
@@ -38,7 +41,9 @@ class Neo4jStore extends Neo4jReader implements Store {
   activate(buildId: string): Promise<void> {
     return Lease.hold(this.database, async (lease) => {
       await settleLabels(lease);
+      await verifyBuild(this.database, buildId);
       await activateBuild(lease, buildId);
+      await replaceDamagedRegistry(lease, buildId);
     });
   }
 
@@ -49,11 +54,25 @@ class Neo4jStore extends Neo4jReader implements Store {
 
 type StoreSettings = DatabaseSettings & { home: string };
 
+/**
+ * The home's own server, if it is running and there is no point in waiting for it: it answers, or it is suspended.
+ * One that is starting, or whose home has moved or whose database has failed, is left to `startServer`.
+ */
+async function runningDatabase(home: string): Promise<Database | undefined> {
+  const { running, displaced, uri, folder } = await serverStatus(home);
+  if (!running || displaced) return undefined;
+  const { password } = (await readRecord(folder))!;
+  const database = new Database({ uri: uri!, username: "neo4j", password, database: "neo4j" });
+  if ((await database.answers().catch(() => false)) || database.silent) return database;
+  await database.close();
+  return undefined;
+}
+
 /** The server that the user named, else the home's own, which is started if need be. */
-async function credentialsFor(settings: StoreSettings, note: (line: string) => void): Promise<Credentials> {
+async function databaseFor(settings: StoreSettings, note: (line: string) => void): Promise<Database> {
   const { neo4jUri: uri, neo4jUsername: username, neo4jPassword: password = "" } = settings;
-  if (uri === undefined) return startServer(settings, note);
-  return { uri, username, password, database: settings.neo4jDatabase };
+  if (uri !== undefined) return new Database({ uri, username, password, database: settings.neo4jDatabase });
+  return (await runningDatabase(settings.home)) ?? new Database(await startServer(settings, note));
 }
 
 /**
@@ -61,15 +80,12 @@ async function credentialsFor(settings: StoreSettings, note: (line: string) => v
  * fail this: each use of the store then fails until it is up.
  */
 export async function openStore(settings: StoreSettings, note: (line: string) => void): Promise<Store> {
-  const database = new Database(await credentialsFor(settings, note));
+  const database = await databaseFor(settings, note);
   try {
     const { unsettledBuildId } = await preparedState(database);
-    if (unsettledBuildId !== null) await Lease.hold(database, settleLabels);
+    if (unsettledBuildId !== null) await settleAbandonedSwitch(database);
   } catch (error) {
-    // BUILD_IN_PROGRESS means that the switch's own process is still at work on it.
-    if (!(
-      error instanceof HorotoneError && ["STORE_UNAVAILABLE", "BUILD_IN_PROGRESS"].includes(error.code)
-    )) {
+    if (!hasCode(error, "STORE_UNAVAILABLE")) {
       await database.close();
       throw error;
     }

@@ -6,12 +6,12 @@ import { HorotoneError } from "../core/errors.js";
 import type { JudgedRows } from "../core/links.js";
 import type { BuildReader, ListenerPlay, StoreState } from "../core/store.js";
 import { batches, inLanes, ranges } from "./batches.js";
-import { fromChunk, readBlob, readChunks } from "./chunks.js";
+import { fromChunk, readBlob, readChunks, type StoredChunk } from "./chunks.js";
 import type { Database, Parameters } from "./database.js";
 import { DATABASE_FORMAT } from "./format.js";
 import { blankListeners, listenerHash, placeShard, playsOf, type ListenerShard } from "./listener-shards.js";
 import { readBuildRegistry, readRegistry } from "./registry.js";
-import { preparedState } from "./state.js";
+import { preparedState, readState } from "./state.js";
 import { joinStations, type EvidenceFrame } from "./station-evidence.js";
 import { derivedPrefix, storedBuild, storedBuilds, unknownBuild, type StoredBuild } from "./stored-build.js";
 
@@ -36,6 +36,17 @@ export class Neo4jReader implements BuildReader {
     return finished.filter(({ formatVersion }) => formatVersion < DATABASE_FORMAT).map(({ id }) => id);
   }
 
+  async fallbackBuilds(): Promise<string[]> {
+    const { activeBuildId, previousBuildId } = await readState(this.database);
+    const builds = await this.listBuilds();
+    const older = builds.slice(builds.findIndex(({ id }) => id === activeBuildId) + 1);
+    const trusted = older.filter(({ gateFailures }) => gateFailures.length === 0).map(({ id }) => id);
+    if (previousBuildId === null) return trusted;
+    // A previous build that is newer than the active one was rolled back, so it is the last resort.
+    const wasRolledBack = !older.some(({ id }) => id === previousBuildId);
+    return [...new Set(wasRolledBack ? [...trusted, previousBuildId] : [previousBuildId, ...trusted])];
+  }
+
   readRegistry(): Promise<Registry> {
     return readRegistry(this.database);
   }
@@ -44,6 +55,8 @@ export class Neo4jReader implements BuildReader {
     const [build] = await this.records(buildId);
     if (!build) throw unknownBuild(buildId);
     if ((await this.outdatedBuilds()).includes(buildId)) {
+      // The other reason that an upgrade leaves a build behind is damage, which this throws.
+      await this.readEvidence(buildId);
       const problem = `Build ${buildId} is in an older format, and another process holds the lock that upgrading it needs. Try again when that has finished.`;
       throw new HorotoneError("BUILD_IN_PROGRESS", problem);
     }
@@ -91,12 +104,14 @@ export class Neo4jReader implements BuildReader {
   }
 
   async readStations(buildId: string, parents: readonly number[]): Promise<(StationEvidence | null)[]> {
-    const chunks = await this.answers<string | null>("read/stations", buildId, { parents });
-    return chunks.map((data) => (data === null ? null : fromChunk<StationEvidence>(data)));
+    const chunks = await this.answers<StoredChunk | null>("read/stations", buildId, { parents });
+    return chunks.map((chunk) => chunk && fromChunk<StationEvidence>(chunk));
   }
 
   async readListeners(buildId: string, keys: readonly string[]): Promise<(ListenerPlay[] | null)[]> {
-    const shards = await this.answers<string>("read/listeners", buildId, { hashes: keys.map(listenerHash) });
+    const shards = await this.answers<StoredChunk>("read/listeners", buildId, {
+      hashes: keys.map(listenerHash),
+    });
     return keys.map((key, at) => playsOf(fromChunk<ListenerShard>(shards[at]), key));
   }
 
@@ -133,7 +148,7 @@ export class Neo4jReader implements BuildReader {
     const listeners = blankListeners(offsets);
     await inLanes(ranges({ start: 0, end: listenerShards }, SHARDS_PER_READ), async ({ start, end }) => {
       const ids = Array.from({ length: end - start }, (_, at) => `${id}/listeners/${start + at}`);
-      for (const data of await readChunks(this.database, ids)) placeShard(fromChunk(data), listeners);
+      for (const chunk of await readChunks(this.database, ids)) placeShard(fromChunk(chunk), listeners);
     });
     return listeners;
   }

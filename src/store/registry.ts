@@ -1,7 +1,9 @@
 import { findEntity, ONCE_NOTE, type Entities, type Registry } from "../core/entities.js";
+import { hasCode } from "../core/errors.js";
 import { parseRef, refText, type EntityRef } from "../core/kinds.js";
 import { readBlob, writeBlob } from "./chunks.js";
 import type { Database, Run } from "./database.js";
+import type { Lease } from "./lease.js";
 import { readState } from "./state.js";
 
 /**
@@ -21,6 +23,18 @@ export async function readRegistry(database: Database): Promise<Registry> {
   return registryOwner === null ? new Map() : readRegistryOf(database, registryOwner);
 }
 
+/** The present registry, or undefined if it is damaged. */
+export function readRegistryIfWhole(database: Database): Promise<Registry | undefined> {
+  return readRegistry(database).catch((error: unknown) =>
+    hasCode(error, "BUILD_DAMAGED") ? undefined : Promise.reject(error),
+  );
+}
+
+/** Without a whole registry nothing can be built, so a build that is activated lends its own. */
+export async function replaceDamagedRegistry({ database, write }: Lease, buildId: string): Promise<void> {
+  if (!(await readRegistryIfWhole(database))) await write("write/name-registry", { registryOwner: buildId });
+}
+
 /** A build's own redirects, and keys issued after it led back to its entities, so that they survive a rollback. */
 export async function readBuildRegistry(
   database: Database,
@@ -38,7 +52,7 @@ export async function readBuildRegistry(
     );
   const earlier: EntityRef[][] = [];
   const present: EntityRef[][] = [];
-  for (const [text, key] of await readRegistryOf(database, registryOwner)) {
+  for (const [text, key] of (await readRegistryIfWhole(database)) ?? []) {
     const { kind, key: former } = parseRef(text)!;
     const [redirects, alias] = former.startsWith(ONCE_NOTE)
       ? [earlier, former.slice(ONCE_NOTE.length)]

@@ -10,6 +10,8 @@ export interface StoredState extends StoreState {
   previousBuildId: string | null;
   /** An inactive build whose tracks may carry the public label, because a switch is under way or was cut short. */
   unsettledBuildId: string | null;
+  /** How many switches have begun. */
+  switches: number;
   /** The build or restore that wrote the present registry of identities. */
   registryOwner: string | null;
   /** The schema statements that have been run. */

@@ -40,7 +40,9 @@ async function serveProcess(environment: Record<string, string>) {
   const running = spawnCli(["serve", "--port", "0", "--json"], environment);
   onTestFinished(() => void running.child.kill("SIGKILL"));
   const { url } = await vi.waitFor(() => JSON.parse(running.output.stdout), PATIENT);
-  return { ...running, ...clientOf(url), url };
+  const becomes = async (expected: object) =>
+    expect.poll(() => readiness(url), PATIENT).toMatchObject(expected);
+  return { ...running, ...clientOf(url), url, becomes };
 }
 
 describe("servers on one database", () => {
@@ -121,39 +123,86 @@ describe("servers on one database", () => {
 });
 
 describe("horotone serve", () => {
+  const UP = { status: 200, ready: true, database: { available: true } };
+  const DOWN = { status: 200, ready: true, database: { available: false, code: "STORE_UNAVAILABLE" } };
+  const BLOCK = `mutation ($id: ID!, $from: String, $until: String) {
+    entityBlock(id: $id, reason: "test", startsAt: $from, expiresAt: $until) { userErrors { message } } }`;
+
+  async function within<Value>(ms: number, work: Promise<Value>): Promise<Value> {
+    const began = performance.now();
+    const value = await work;
+    expect(performance.now() - began).toBeLessThan(ms);
+    return value;
+  }
+
   it("starts without Neo4j, serves from memory through an outage, and recovers by itself", async () => {
     await started(startSampleServer());
     const relay = await relayToNeo4j();
-    onTestFinished(relay.cut);
     relay.cut();
     const server = await serveProcess(relay.environment);
-    const becomes = (expected: object) =>
-      expect.poll(() => readiness(server.url), PATIENT).toMatchObject(expected);
-    await becomes({ status: 503, code: "STORE_UNAVAILABLE" });
+    await server.becomes({ ...DOWN, status: 503, ready: false, code: "STORE_UNAVAILABLE" });
     expect((await fetch(`${server.url}/healthz`)).status).toBe(200);
     expect((await server.request(IN_MEMORY)).code).toBe("STORE_UNAVAILABLE");
 
     await relay.restore();
-    await becomes({ status: 200 });
+    await server.becomes(UP);
     relay.cut();
-    await becomes({ status: 503, code: "STORE_UNAVAILABLE" });
+    await server.becomes(DOWN);
     expect(await server.query(IN_MEMORY)).toEqual({ artist: { name: "Metallica" } });
     expect((await server.request(FROM_DATABASE)).code).toBe("STORE_UNAVAILABLE");
-
-    await relay.restore();
-    await becomes({ status: 200 });
-    relay.hold(true);
-    await becomes({ status: 503, code: "STORE_UNAVAILABLE" });
-    relay.hold(false);
-    await becomes({ status: 200 });
-    expect((await server.request(FROM_DATABASE)).errors).toBeUndefined();
+    expect(await (await fetch(`${server.url}/metrics`)).text()).toMatch(
+      /^horotone_ready 1$.*^horotone_database_available 0$/ms,
+    );
     expect(server.output.stderr).not.toContain(relay.environment.NEO4J_PASSWORD);
+  });
+
+  it("reports a suspended Neo4j in seconds, keeps its timed rules, and reads new ones after dropped connections", async () => {
+    const editor = await started(startSampleServer());
+    const relay = await relayToNeo4j();
+    const server = await serveProcess(relay.environment);
+    const { edges } = (await editor.query(LISTS)).artist.recommendedTracks;
+    const [starting, ending, later] = edges.map(({ node }: Json) => node.id);
+    const blocked = async (id: string) =>
+      (await server.query("query ($id: ID!) { entity(id: $id) { blocked } }", { id })).entity.blocked;
+    const due = Date.now() + 5000;
+    await editor.query(BLOCK, { id: starting, from: new Date(due) }, await editor.token());
+    await editor.query(BLOCK, { id: ending, until: new Date(due) }, await editor.token());
+    await expect.poll(() => blocked(ending), PATIENT).toBe(true);
+
+    relay.hold(true);
+    expect(await blocked(starting)).toBe(false);
+    expect((await within(5000, server.request(FROM_DATABASE))).code).toBe("STORE_UNAVAILABLE");
+    await server.becomes(DOWN);
+    await sleep(due + 10 - Date.now());
+    expect([await blocked(starting), await blocked(ending)]).toEqual([true, false]);
+    relay.hold(false);
+    await within(10_000, server.becomes(UP));
+    expect((await server.request(FROM_DATABASE)).errors).toBeUndefined();
+
+    relay.spoil("dropped");
+    await editor.query(BLOCK, { id: later }, await editor.token());
+    await expect.poll(() => blocked(later), { timeout: 10_000 }).toBe(true);
+  });
+
+  it("listens, and ends at SIGTERM, while Neo4j is suspended, and other commands fail", async () => {
+    const relay = await relayToNeo4j();
+    relay.hold(true);
+    const [server, command] = await within(
+      15_000,
+      Promise.all([serveProcess(relay.environment), runCli(["builds", "list"], relay.environment)]),
+    );
+    expect(command).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/^error: Neo4j is not answering/),
+    });
+    expect(await readiness(server.url)).toMatchObject({ status: 503, code: "STORE_UNAVAILABLE" });
+    server.child.kill("SIGTERM");
+    expect((await within(5000, server.ended)).code).toBe(0);
   });
 
   it("answers the requests under way before SIGTERM ends it", async () => {
     await started(startSampleServer());
     const relay = await relayToNeo4j();
-    onTestFinished(relay.cut);
     const server = await serveProcess(relay.environment);
     relay.hold(true);
     const waiting = server.query(FROM_DATABASE);

@@ -161,8 +161,9 @@ describe("connecting", () => {
 
   it("reads its own writes through neo4j:// routing", async () => {
     const routed = new Database({ ...credentials, uri: uri.replace("bolt:", "neo4j:") });
-    await routed.write("write/chunks", { chunks: [{ id: "x", data: "y" }] });
-    expect(await routed.read("read/chunks", { ids: ["x"] })).toEqual([{ data: "y" }]);
+    const chunks = [{ id: "x", data: "y", checksum: 1 }];
+    await routed.write("write/chunks", { chunks });
+    expect(await routed.read("read/chunks", { ids: ["x"] })).toEqual(chunks);
     await routed.close();
   });
 

@@ -2,7 +2,7 @@ import { globSync } from "tinyglobby";
 import { describe, expect, it } from "vitest";
 import { KINDS, LINK_KIND_NAMES, LINK_KINDS } from "../../src/core/kinds.js";
 import { packagePath } from "../../src/core/package-path.js";
-import { statement } from "../../src/store/database.js";
+import { statement } from "../../src/store/connection/statement.js";
 import { LINK_STATEMENTS, RELATIONSHIP_TYPES } from "../../src/store/link-rows.js";
 
 const STATEMENTS = globSync("**/*.cypher", { cwd: packagePath("cypher") }).map((file) =>

@@ -1,10 +1,14 @@
 import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, expect, it, vi } from "vitest";
 import { packagePath } from "../../src/core/package-path.js";
+import { runQuery } from "../../src/store/analyst/run-query.js";
+import { Lease } from "../../src/store/lease.js";
 import type { Store } from "../../src/store/open-store.js";
 import { readState } from "../../src/store/state.js";
+import { activateBuild } from "../../src/store/writing/activation.js";
 import { cliJson, runCli, scratchFolder, spawnCli } from "../support/cli.js";
 import { neo4jEnvironment, openTestStore, runCypher, wipeDatabase } from "../support/neo4j.js";
 import { leftovers, publicView } from "./inspect.js";
@@ -84,6 +88,26 @@ it.each([
 
   await cliJson(["cypher", "RETURN 1"], env);
   expect(await serving()).toEqual(expected);
+});
+
+it("keeps `horotone cypher` to one build while a switch in steps comes and goes", async () => {
+  const { database } = store;
+  const tracks = { text: "MATCH (track:Track) RETURN count(track) AS tracks", parameters: {} };
+  const count = async () => (await runQuery(database, tracks, { timeoutSeconds: 60, maxRows: 1 })).rows[0][0];
+  const whole = await count();
+  const counts = new Set();
+  let switching = true;
+  const readers = [1, 2, 3].map(async () => {
+    while (switching) counts.add(await count());
+  });
+  await Lease.hold(database, async (lease) => {
+    for (let turn = 0; turn < 10; turn++) {
+      await activateBuild(lease, (await readState(database)).previousBuildId!, 0);
+      await sleep(50);
+    }
+  }).finally(() => (switching = false));
+  await Promise.all(readers);
+  expect([...counts]).toEqual([whole]);
 });
 
 it("refuses a second build while one is running, even one that is stalled", async () => {

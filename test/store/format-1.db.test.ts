@@ -126,10 +126,26 @@ describe("the upgrade", () => {
     expect(
       (await chunkIds()).filter((id) => /^[^/]+\/(stations|evidence|model|embedding)\//.test(id)),
     ).toEqual([]);
+    expect(
+      await runCypher("MATCH (chunk:HorotoneChunk) WHERE chunk.checksum IS NULL RETURN chunk.id"),
+    ).toEqual([]);
     expect(await runCypher("MATCH (state:HorotoneState) RETURN state.formatVersion AS version")).toEqual([
       { version: 2 },
     ]);
     expect((await runCli(["builds", "list"], neo4jEnvironment(), FIXTURE)).stderr).not.toContain("Upgrading");
+  });
+
+  it("leaves out a build that is cut short, and the other serves", async () => {
+    await loadFixture();
+    const [{ active, previous }] = await runCypher(
+      `MATCH (state:HorotoneState), (chunk:HorotoneChunk {id: state.activeBuildId + '/entities/1/0'})
+       SET chunk.data = left(chunk.data, 8) RETURN state.activeBuildId AS active, state.previousBuildId AS previous`,
+    );
+    const fresh = await startTestServer();
+    const { loaded, refusal } = fresh.serving;
+    await fresh.close();
+    expect(loaded?.build.id).toBe(previous);
+    expect(refusal).toMatchObject({ buildId: active, error: { code: "BUILD_DAMAGED" } });
   });
 
   it.each(["Writing links", "Writing vectors"])(

@@ -36,8 +36,10 @@ export function createMetrics(serving: Serving): Metrics {
         this.set(read());
       },
     });
-  gauge("horotone_ready", "1 while a build is loaded and the database answers.", () =>
-    serving.problem() ? 0 : 1,
+  gauge("horotone_ready", "1 while a build is loaded.", () => (serving.problem() ? 0 : 1));
+  gauge("horotone_database_available", "1 while the database answers.", () => (serving.pollFailure ? 0 : 1));
+  gauge("horotone_build_refused", "1 while the active build cannot be loaded.", () =>
+    serving.refusal ? 1 : 0,
   );
   gauge("horotone_editorial_revision", "The newest editorial change applied here.", () => serving.revision);
   gauge(

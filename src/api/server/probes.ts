@@ -8,10 +8,14 @@ export function serveProbes(app: FastifyInstance, serving: Serving, { registry }
   app.get("/healthz", () => ({ alive: true }));
   app.get("/readyz", (_request, reply) => {
     const problem = serving.problem();
-    const buildId = serving.loaded?.snapshot.build.id ?? null;
-    return problem
-      ? reply.code(503).send({ ready: false, buildId, ...publicError(problem) })
-      : { ready: true, buildId };
+    const { loaded, pollFailure, refusal } = serving;
+    return reply.code(problem ? 503 : 200).send({
+      ready: !problem,
+      buildId: loaded?.build.id ?? null,
+      ...(problem && publicError(problem)),
+      database: { available: !pollFailure, ...(pollFailure && publicError(pollFailure)) },
+      refusedBuild: refusal && { id: refusal.buildId, ...publicError(refusal.error) },
+    });
   });
   app.get("/metrics", async (_request, reply) =>
     reply.type(registry.contentType).send(await registry.metrics()),

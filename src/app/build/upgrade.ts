@@ -1,3 +1,4 @@
+import { hasCode } from "../../core/errors.js";
 import type { Progress } from "../../core/progress.js";
 import { buildSettings, type BuildSettings } from "../../core/settings/build.js";
 import type { BuildWriter } from "../../core/store.js";
@@ -49,6 +50,7 @@ async function upgradeBuild(
 /**
  * Fits today's links, vectors and ranker to every build of an older format, from what it stores. Each keeps its id, its
  * counts and its histories. Throws `BUILD_IN_PROGRESS` if there is one and another process holds the build lock.
+ * A damaged build is left as it is.
  */
 export async function upgradeBuilds(
   store: Store,
@@ -61,7 +63,10 @@ export async function upgradeBuilds(
       note(
         `Upgrading build ${id} to the present format. This happens once, and takes about as long as training it did.`,
       );
-      await upgradeBuild(store, writer, id, progress);
+      await upgradeBuild(store, writer, id, progress).catch((error: unknown) => {
+        if (!hasCode(error, "BUILD_DAMAGED")) throw error;
+        note(error.message);
+      });
     }
   });
 }

@@ -31,7 +31,7 @@ export function register(program: Command): void {
     .option("--timeout <seconds>", "Stop a query that runs longer", wholeNumber(1, 86_400), 60)
     .option("--max-rows <count>", "Refuse a result with more rows", wholeNumber(1), 1_000_000)
     .action(
-      action<Flags>(async ({ args: [query], flags, print, store }) => {
+      action<Flags>(async ({ args: [query], flags, note, print, store }) => {
         const { bindQuery, namedQueries } = await import("../../store/analyst/named-queries.js");
         if (query === undefined) return print(namedQueries(), listText);
 
@@ -39,7 +39,9 @@ export function register(program: Command): void {
         const { csvLines, jsonLines, tableLines } = await import("../query-output.js");
         const bound = bindQuery(query, flags.param);
         const limits = { timeoutSeconds: flags.timeout, maxRows: flags.maxRows };
-        const table = await runQuery((await store()).database, bound, limits);
+        const table = await runQuery((await store()).database, bound, limits, () =>
+          note("Waiting for a switch between builds to end."),
+        );
         // Line by line, since a large result does not fit in one string.
         const lines = flags.json ? jsonLines : flags.csv ? csvLines : tableLines;
         for (const line of lines(table)) process.stdout.write(line);

@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { int } from "neo4j-driver";
 import { HorotoneError } from "../../core/errors.js";
 import { packagePath } from "../../core/package-path.js";
-import { statement, type Parameters } from "../database.js";
+import { statement, type Parameters } from "../connection/statement.js";
 
 export interface NamedQuery {
   name: string;

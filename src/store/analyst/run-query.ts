@@ -1,7 +1,14 @@
-import neo4j, { Neo4jError, type Session } from "neo4j-driver";
+import { setTimeout as sleep } from "node:timers/promises";
+import neo4j, { Neo4jError } from "neo4j-driver";
 import { HorotoneError } from "../../core/errors.js";
-import type { Database } from "../database.js";
+import type { Database, WatchedSession } from "../database.js";
+import { readState } from "../state.js";
+import { settleAbandonedSwitch } from "../writing/activation.js";
 import type { BoundQuery } from "./named-queries.js";
+
+const SWITCH_POLL_MS = 250;
+/** As long as the lock of a process that died on another machine can last. */
+const SWITCH_WAIT_MS = 300_000;
 
 export interface QueryTable {
   columns: string[];
@@ -26,7 +33,7 @@ function plain(value: unknown): unknown {
 }
 
 async function collect(
-  session: Session,
+  session: WatchedSession,
   { text, parameters }: BoundQuery,
   limits: QueryLimits,
 ): Promise<QueryTable> {
@@ -50,15 +57,39 @@ function refusal(cause: Neo4jError, { timeoutSeconds }: QueryLimits): HorotoneEr
   return new HorotoneError("BAD_USER_INPUT", message, { cause });
 }
 
-/** Runs a user's own Cypher. The server enforces both read-only access and the timeout. */
+/** Waits until the public labels are those of one build, and gives the number of switches begun so far. */
+async function untilSettled(database: Database, onWait: () => void): Promise<number> {
+  const deadline = Date.now() + SWITCH_WAIT_MS;
+  for (let polls = 0; Date.now() < deadline; polls++) {
+    const { unsettledBuildId, switches } = await readState(database);
+    if (unsettledBuildId === null) return switches;
+    if (polls === 0) onWait();
+    await sleep(SWITCH_POLL_MS);
+    await settleAbandonedSwitch(database);
+  }
+  const message = "A switch between builds has not ended, and a query would see both. Try again when it has.";
+  throw new HorotoneError("BUILD_IN_PROGRESS", message);
+}
+
+/**
+ * Runs a user's own Cypher. The server enforces both read-only access and the timeout. Neo4j gives a query no snapshot,
+ * so one that overlapped a switch between builds is run again.
+ */
 export async function runQuery(
   database: Database,
   query: BoundQuery,
   limits: QueryLimits,
+  onWait = (): void => {},
 ): Promise<QueryTable> {
-  try {
-    return await database.inSession("READ", (session) => collect(session, query, limits));
-  } catch (error) {
-    throw error instanceof Neo4jError ? refusal(error, limits) : error;
+  for (;;) {
+    const switches = await untilSettled(database, onWait);
+    const sawOneBuild = async (): Promise<boolean> => (await readState(database)).switches === switches;
+    try {
+      const table = await database.inSession("READ", (session) => collect(session, query, limits));
+      if (await sawOneBuild()) return table;
+    } catch (error) {
+      // Two builds have twice the rows, which can pass a limit.
+      if (await sawOneBuild()) throw error instanceof Neo4jError ? refusal(error, limits) : error;
+    }
   }
 }

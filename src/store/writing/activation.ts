@@ -1,9 +1,9 @@
 import { Neo4jError } from "neo4j-driver";
-import { HorotoneError } from "../../core/errors.js";
+import { hasCode, HorotoneError } from "../../core/errors.js";
 import { KINDS } from "../../core/kinds.js";
 import { inLanes, ranges, type Range } from "../batches.js";
 import type { Database, Parameters } from "../database.js";
-import type { Lease } from "../lease.js";
+import { Lease } from "../lease.js";
 import { readState } from "../state.js";
 import { storedBuild, type StoredBuild } from "../stored-build.js";
 
@@ -25,7 +25,16 @@ export async function settleLabels(lease: Lease): Promise<void> {
   const { unsettledBuildId } = await readState(lease.database);
   if (unsettledBuildId === null) return;
   await relabelTracks(lease, "write/unpublish", await storedBuild(lease.database, unsettledBuildId));
-  await lease.write("write/mark-unsettled", { buildId: null });
+  await lease.write("write/end-switch");
+}
+
+/** Settles a switch whose process has died. One that is still under way, or a user who may not write, leaves it be. */
+export async function settleAbandonedSwitch(database: Database): Promise<void> {
+  try {
+    await Lease.hold(database, settleLabels);
+  } catch (error) {
+    if (!hasCode(error, "BUILD_IN_PROGRESS", "STORE_REFUSED")) throw error;
+  }
 }
 
 /**
@@ -41,17 +50,15 @@ async function switchBuilds(
 ): Promise<void> {
   const atOnce = (build: StoredBuild): Parameters =>
     span(build, { start: 0, end: inSteps ? build.firstTrack : build.entityCount });
-  if (inSteps) {
-    await lease.write("write/mark-unsettled", { buildId: to.id });
-    await relabelTracks(lease, "write/publish", to);
-  }
+  await lease.write("write/begin-switch", { buildId: to.id });
+  if (inSteps) await relabelTracks(lease, "write/publish", to);
   await lease.transaction(async (run) => {
     if (from) await run("write/unpublish", atOnce(from));
     await run("write/publish", atOnce(to));
-    const previousBuildId = from?.id ?? null;
-    const unsettledBuildId = inSteps ? previousBuildId : null;
-    await run("write/point-to-build", { buildId: to.id, previousBuildId, unsettledBuildId });
+    await run("write/point-to-build", { buildId: to.id, previousBuildId: from?.id ?? null });
   });
+  // Not part of the transaction, because a reader can see one part of a commit before another.
+  if (!inSteps) await lease.write("write/end-switch").catch(() => undefined);
 }
 
 /** The label changes that one transaction can hold: none, on a server that does not tell its heap size. */
@@ -71,8 +78,9 @@ export async function activateBuild(lease: Lease, buildId: string, limit?: numbe
   const inSteps = (from?.entityCount ?? 0) + to.entityCount > (limit ?? (await labelLimit(database)));
   try {
     await switchBuilds(lease, from, to, inSteps);
-  } catch (cause) {
-    if (!(cause instanceof Neo4jError && cause.code.endsWith("ConstraintValidationFailed"))) throw cause;
+  } catch (error) {
+    const { cause } = error as Error;
+    if (!(cause instanceof Neo4jError && cause.code.endsWith("ConstraintValidationFailed"))) throw error;
     throw new HorotoneError(
       "BUILD_INVALID",
       `Build ${buildId} cannot be activated, because a constraint that is not Horotone's forbids it: ${cause.message}. ` +

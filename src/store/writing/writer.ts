@@ -15,6 +15,7 @@ import { shardCount, shardsOf } from "../listener-shards.js";
 import { writeRegistry } from "../registry.js";
 import { frameOf, stationOf } from "../station-evidence.js";
 import { derivedPrefix, storedBuild, type StoredBuild } from "../stored-build.js";
+import { addChecksums } from "../verify.js";
 import { activateBuild } from "./activation.js";
 import { deleteChunks, deleteLinks, pruneBuilds } from "./deletion.js";
 import { GraphWriter } from "./graph.js";
@@ -23,6 +24,7 @@ import { countLinked } from "../link-rows.js";
 const COORDINATES_PER_BATCH = 150_000;
 const CHUNK_TEXT_PER_BATCH = 2_000_000;
 const PULLS = 100;
+const LASTING_PARTS = ["entities", "listener-rows", "listeners"];
 const DERIVED_PARTS = ["stations", "evidence", "catalogue", "embedding", "model"];
 
 function invalid(buildId: string, problem: string): HorotoneError {
@@ -113,6 +115,8 @@ export class Neo4jWriter implements BuildWriter {
       await deleteLinks(this.lease, build, LINK_KIND_NAMES);
       await new GraphWriter(write, build, evidence, progress).rewriteLinks(formerSeeds);
     }
+    for (const part of LASTING_PARTS) await addChecksums(this.lease, `${build.id}/${part}/`);
+    await addChecksums(this.lease, "registry/");
     await this.writeEvidence(build.id, evidence, progress);
     await this.writeModels(build, fitted, progress);
     for (const part of DERIVED_PARTS) await deleteChunks(this.lease, `${build.derived}/${part}/`);

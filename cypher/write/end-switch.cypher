@@ -1,2 +1,2 @@
 MATCH (state:HorotoneState {id: 'state'})
-SET state.unsettledBuildId = $buildId
+REMOVE state.unsettledBuildId

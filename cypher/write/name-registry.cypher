@@ -1,0 +1,2 @@
+MATCH (state:HorotoneState {id: 'state'})
+SET state.registryOwner = $registryOwner
