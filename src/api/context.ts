@@ -64,7 +64,7 @@ export class Context extends Memo {
 
   private async verifyToken(): Promise<Caller> {
     const token = /^Bearer +(\S+)$/i.exec(this.authorization ?? "")?.[1];
-    if (token) return this.access.verify(token);
+    if (token) return this.access.verify(token, this.log);
     throw new HorotoneError("UNAUTHENTICATED", "This needs a token: send `Authorization: Bearer TOKEN`.");
   }
 }

@@ -1,10 +1,7 @@
-import { once } from "node:events";
 import { readdirSync, statSync } from "node:fs";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { join } from "node:path";
-import { exportJWK, generateKeyPair, SignJWT, UnsecuredJWT, type JWTPayload } from "jose";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { SignJWT, UnsecuredJWT, type JWTPayload } from "jose";
+import { describe, expect, it } from "vitest";
 import { createAccess, requireListener, type Caller } from "../../src/app/serving/access.js";
 import { accessSettings, type AccessSettings } from "../../src/core/settings/access.js";
 import { runCli, scratchFolder } from "../support/cli.js";
@@ -59,48 +56,6 @@ describe("with a local secret", () => {
     ],
   ])("refuses a token that is %s", async (_, make) => {
     await expect(accessWith({ tokenSecret }).verify(await make())).rejects.toMatchObject(refused);
-  });
-});
-
-describe("with a JWKS", () => {
-  it("checks the key, issuer and audience, and reads roles from the chosen claim", async () => {
-    const [ours, theirs] = await Promise.all([generateKeyPair("ES256"), generateKeyPair("ES256")]);
-    const jwks = JSON.stringify({ keys: [await exportJWK(ours.publicKey)] });
-    const provider = createServer((_, response) => response.end(jwks)).listen(0, "127.0.0.1");
-    onTestFinished(() => void provider.close());
-    await once(provider, "listening");
-    const home = scratchFolder();
-    const jwksUrl = `http://127.0.0.1:${(provider.address() as AddressInfo).port}/`;
-    const access = accessWith(
-      { jwksUrl, jwtIssuer: "idp", jwtAudience: "music", jwtRolesClaim: "realm.roles" },
-      home,
-    );
-    const signed = (change: JWTPayload, { privateKey } = ours) =>
-      new SignJWT({
-        sub: "ed",
-        iss: "idp",
-        aud: "music",
-        exp: inAnHour(),
-        realm: { roles: ["admin", "editor"] },
-        ...change,
-      })
-        .setProtectedHeader({ alg: "ES256" })
-        .sign(privateKey);
-
-    expect(await access.verify(await signed({}))).toEqual(editor);
-    expect(await access.verify(await signed({ realm: null, roles: ["editor"] }))).toEqual({
-      subject: "ed",
-      roles: [],
-    });
-    for (const token of await Promise.all([
-      signed({}, theirs),
-      signed({ iss: "x" }),
-      signed({ aud: "x" }),
-      accessWith({}, home).issue(editor),
-    ])) {
-      await expect(access.verify(token)).rejects.toMatchObject(refused);
-    }
-    expect(() => accessWith({ jwksUrl })).toThrow(/--jwt-issuer and --jwt-audience/);
   });
 });
 

@@ -1,9 +1,12 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { createRemoteJWKSet, errors, jwtVerify, SignJWT, type JWTPayload } from "jose";
+import { errors, jwtVerify, SignJWT, type JWTPayload, type JWTVerifyGetKey } from "jose";
 import { HorotoneError } from "../../core/errors.js";
 import type { AccessSettings } from "../../core/settings/access.js";
+import { grants, isMeantFor } from "./claims.js";
+import { ProviderKeys } from "./provider-keys.js";
+import type { ServingLog } from "./serving.js";
 
 /** An `editor` may do everything, a `service` may read any listener's data, and a `listener` its own. */
 export const ROLES = ["editor", "service", "listener"] as const;
@@ -15,8 +18,11 @@ export interface Caller {
 }
 
 export interface Access {
-  /** Throws `UNAUTHENTICATED` for a token that is forged, expired, unsigned or meant for another service. */
-  verify(token: string): Promise<Caller>;
+  /**
+   * Throws `UNAUTHENTICATED` for a token that is forged, expired, unsigned or meant for another service, and
+   * `IDENTITY_PROVIDER_UNAVAILABLE` for one that cannot be checked. `log` is told when the provider fails or recovers.
+   */
+  verify(token: string, log?: ServingLog): Promise<Caller>;
   issue(caller: Caller, lifetimeSeconds?: number): Promise<string>;
 }
 
@@ -26,6 +32,7 @@ const SECRET_FILE = "token-secret";
 const SECRET_BYTES = 32;
 const DEFAULT_LIFETIME_SECONDS = 24 * 60 * 60;
 const REQUIRED_CLAIMS = ["sub", "exp"];
+const LOCAL_ROLES = { jwtRolesClaim: "roles", jwtRolePrefix: "" };
 
 /** Throws unless the caller has the role. An editor has every role. */
 export function requireRole(caller: Caller | null | undefined, role: Role): Caller {
@@ -64,30 +71,23 @@ function homeSecret(home: string): string {
   throw new HorotoneError("BAD_CONFIGURATION", problem);
 }
 
-/** Auth0 names a claim by a URL, which has dots of its own; Keycloak nests it, as `realm_access.roles`. */
-function rolesIn(payload: JWTPayload, claim: string): Role[] {
-  const value =
-    payload[claim] ??
-    claim.split(".").reduce<unknown>((inner, name) => (inner as JWTPayload | undefined)?.[name], payload);
-  const names: unknown[] = typeof value === "string" ? value.split(" ") : [value].flat();
-  return ROLES.filter((role) => names.includes(role));
+function wrongClaim(claim: string): string {
+  return `The token's "${claim}" claim is missing or wrong.`;
 }
 
-async function callerOf(verifying: Promise<{ payload: JWTPayload }>, rolesClaim: string): Promise<Caller> {
-  const { payload } = await verifying.catch((cause: unknown) => {
-    throw new HorotoneError("UNAUTHENTICATED", refusal(cause), { cause });
-  });
+function refuse(cause: unknown): never {
+  if (cause instanceof HorotoneError) throw cause;
+  let message = "The token could not be verified.";
+  if (cause instanceof errors.JWTExpired) message = "The token has expired.";
+  if (cause instanceof errors.JWTClaimValidationFailed) message = wrongClaim(cause.claim);
+  throw new HorotoneError("UNAUTHENTICATED", message, { cause });
+}
+
+function callerOf(payload: JWTPayload, settings: Parameters<typeof grants>[2]): Caller {
   if (typeof payload.sub === "string" && payload.sub !== "") {
-    return { subject: payload.sub, roles: rolesIn(payload, rolesClaim) };
+    return { subject: payload.sub, roles: ROLES.filter((role) => grants(payload, role, settings)) };
   }
   throw new HorotoneError("UNAUTHENTICATED", "The token names no subject.");
-}
-
-function refusal(cause: unknown): string {
-  if (cause instanceof errors.JWTExpired) return "The token has expired.";
-  if (cause instanceof errors.JWTClaimValidationFailed)
-    return `The token's "${cause.claim}" claim is missing or wrong.`;
-  return "The token could not be verified.";
 }
 
 function localAccess(secret: string): Access {
@@ -99,7 +99,8 @@ function localAccess(secret: string): Access {
     requiredClaims: REQUIRED_CLAIMS,
   };
   return {
-    verify: (token) => callerOf(jwtVerify(token, key, expected), "roles"),
+    verify: async (token) =>
+      callerOf((await jwtVerify(token, key, expected).catch(refuse)).payload, LOCAL_ROLES),
     issue: ({ subject, roles }, lifetimeSeconds = DEFAULT_LIFETIME_SECONDS) =>
       new SignJWT({ roles })
         .setProtectedHeader({ alg: LOCAL_ALGORITHM })
@@ -112,17 +113,35 @@ function localAccess(secret: string): Access {
   };
 }
 
-function jwksAccess(jwksUrl: string, { jwtIssuer, jwtAudience, jwtRolesClaim }: AccessSettings): Access {
+function jwksAccess(jwksUrl: string, settings: AccessSettings): Access {
+  const { jwtIssuer, jwtAudience, jwtClockSkewSeconds } = settings;
   if (jwtIssuer === undefined || jwtAudience === undefined) {
     const problem =
       "--jwks-url needs --jwt-issuer and --jwt-audience too. Without them, a token made for another service would pass.";
     throw new HorotoneError("BAD_CONFIGURATION", problem);
   }
-  const keys = createRemoteJWKSet(new URL(jwksUrl));
-  const expected = { issuer: jwtIssuer, audience: jwtAudience, requiredClaims: REQUIRED_CLAIMS };
+  const keys = new ProviderKeys(jwksUrl, settings);
+  const expected = {
+    issuer: jwtIssuer,
+    clockTolerance: jwtClockSkewSeconds,
+    requiredClaims: REQUIRED_CLAIMS,
+  };
   const cannotIssue = `Tokens are verified against ${jwksUrl}, so they must come from that identity provider.`;
   return {
-    verify: (token) => callerOf(jwtVerify(token, keys, expected), jwtRolesClaim),
+    async verify(token, log) {
+      const keyFor: JWTVerifyGetKey = (header) => {
+        // No public key could verify these, so they are bad tokens even while the provider is down.
+        if (/^(none|HS)/.test(header.alg)) throw new errors.JOSEAlgNotAllowed();
+        return keys.keyFor(header, log);
+      };
+      const { payload } = await jwtVerify(token, keyFor, expected).catch(refuse);
+      if (!isMeantFor(payload, jwtAudience))
+        throw new HorotoneError(
+          "UNAUTHENTICATED",
+          wrongClaim(payload.aud === undefined && payload.client_id ? "client_id" : "aud"),
+        );
+      return callerOf(payload, settings);
+    },
     issue: () => Promise.reject(new HorotoneError("BAD_CONFIGURATION", cannotIssue)),
   };
 }
