@@ -1,10 +1,16 @@
 import type { Graph } from "./graph.js";
 
+/** With more seeds that have blocks of their own, joining the blocks is quicker than asking each seed about each item. */
+const FEW_SETS = 8;
+
+function covers(graph: Graph, blocked: ReadonlySet<number>, entity: number): boolean {
+  return blocked.has(entity) || graph.performers(entity).some((artist) => blocked.has(artist));
+}
+
 /** Whether the lists of `seed`, or all lists, have a block on the entity or on one of its performers. */
 export function hasBlock(graph: Graph, entity: number, seed: number | null): boolean {
   const blocked = graph.overlay.blocks.get(seed);
-  if (!blocked) return false;
-  return blocked.has(entity) || graph.performers(entity).some((artist) => blocked.has(artist));
+  return blocked !== undefined && covers(graph, blocked, entity);
 }
 
 /** Whether `entity` must not be recommended, at all or from `seed`. One that was merged into another never is. */
@@ -18,8 +24,9 @@ export function isBlocked(graph: Graph, entity: number, seed?: number): boolean 
 
 /** `isBlocked` for a list with many seeds. */
 export function blockTest(graph: Graph, seeds: readonly number[]): (entity: number) => boolean {
-  const blocking = [...new Set(seeds)].filter((seed) => graph.overlay.blocks.has(seed));
-  return (entity) => isBlocked(graph, entity) || blocking.some((seed) => hasBlock(graph, entity, seed));
+  const own = [...new Set(seeds)].flatMap((seed) => graph.overlay.blocks.get(seed) ?? []);
+  const sets = own.length > FEW_SETS ? [new Set(own.flatMap((blocked) => [...blocked]))] : own;
+  return (entity) => isBlocked(graph, entity) || sets.some((blocked) => covers(graph, blocked, entity));
 }
 
 /**

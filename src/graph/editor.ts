@@ -134,7 +134,9 @@ export class GraphEditor extends Graph {
   }
 
   steer(how: "pin" | "promotion", entity: number, seed: number | null, value: number): void {
-    cached(this.overlay.steers[how], seed, () => []).push({ entity, value, order: this.steerCount++ });
+    const steer = { entity, seed, value, order: this.steerCount++ };
+    cached(this.overlay.steers[how].bySeed, seed, () => []).push(steer);
+    cached(this.overlay.steers[how].byEntity, entity, () => []).push(steer);
   }
 
   private unlink(child: number, isReplaced: (link: AddedLink) => boolean): void {

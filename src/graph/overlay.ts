@@ -26,10 +26,18 @@ export interface ProvisionalEntity extends EntityRef {
 /** An editor's hand on one item of a list. */
 export interface Steer {
   entity: number;
+  /** The seed whose lists it applies to. Null stands for every list. */
+  seed: number | null;
   /** For a pin, the place that it asks for, from 1. For a promotion, the factor on its score. */
   value: number;
   /** Higher for a newer one. */
   order: number;
+}
+
+/** Pins or promotions, each filed twice, oldest first. */
+class Steers {
+  readonly bySeed = new Map<number | null, Steer[]>();
+  readonly byEntity = new Map<number, Steer[]>();
 }
 
 /** How the rules in force differ from one build. `GraphEditor` writes it, and nothing outside this folder reads it. */
@@ -54,8 +62,7 @@ export class Overlay {
   readonly links = { children: new Map<number, AddedLink[]>(), parents: new Map<number, AddedLink[]>() };
   /** By the seed whose lists they keep entities out of. Null stands for every list. */
   readonly blocks = new Map<number | null, Set<number>>();
-  /** By seed, like `blocks`, and oldest first. */
-  readonly steers = { pin: new Map<number | null, Steer[]>(), promotion: new Map<number | null, Steer[]>() };
+  readonly steers = { pin: new Steers(), promotion: new Steers() };
   /** Lead artists whose tracks are no longer grouped into songs as the build has them. */
   readonly regrouped = new Set<number>();
   /** Tracks whose titles or performers have changed, by title. */

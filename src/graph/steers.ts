@@ -1,22 +1,108 @@
+import { cached } from "../core/cached.js";
+import type { Kind } from "../core/kinds.js";
+import { isBlocked } from "./blocks.js";
 import type { Graph } from "./graph.js";
 import type { Steer } from "./overlay.js";
 
-/** The pins or promotions on a list with these seeds, newest first. Of several on one item, only the newest counts. */
-export function steersOf(graph: Graph, how: "pin" | "promotion", seeds: readonly number[]): Steer[] {
-  const bySeed = graph.overlay.steers[how];
-  if (bySeed.size === 0) return [];
+export type { Steer };
+
+type How = "pin" | "promotion";
+
+/** The steers of one seed, or of every list, on entities of one kind that are not blocked. */
+interface SteerTable {
+  newestFirst: Steer[];
+  /** The same, by the place or factor that they ask for. */
+  byValue: Map<number, Steer[]>;
+  highestValue: number;
+}
+
+function steerTables(): Map<Steer[], Map<Kind, SteerTable>> {
+  return new Map();
+}
+
+function tablesOf(graph: Graph, steers: Steer[]): Map<Kind, SteerTable> {
+  return cached(graph.once(steerTables), steers, () => {
+    const byKind = new Map<Kind, SteerTable>();
+    for (const steer of steers.toReversed()) {
+      if (isBlocked(graph, steer.entity)) continue;
+      const table = cached(byKind, graph.kind(steer.entity), () => ({
+        newestFirst: [],
+        byValue: new Map(),
+        highestValue: 0,
+      }));
+      table.newestFirst.push(steer);
+      cached(table.byValue, steer.value, () => []).push(steer);
+      table.highestValue = Math.max(table.highestValue, steer.value);
+    }
+    return byKind;
+  });
+}
+
+function newestFirst(a: Steer, b: Steer): number {
+  return b.order - a.order;
+}
+
+/**
+ * The pins or promotions on one list. Of several on one item, only the newest counts. It reads only those that it is
+ * asked about, so a list takes no longer for the thousands that it never reaches.
+ */
+export class ListSteers {
+  /** The furthest place, or the largest factor, that any asks for. 0 if there are none. */
+  readonly highestValue: number;
+  private readonly tables: SteerTable[];
+  private readonly seeds: ReadonlySet<number | null>;
+
+  constructor(
+    private readonly graph: Graph,
+    private readonly how: How,
+    kind: Kind,
+    seeds: readonly number[],
+  ) {
+    const { bySeed } = graph.overlay.steers[how];
+    this.seeds = new Set(bySeed.size === 0 ? [] : [null, ...seeds].filter((seed) => bySeed.has(seed)));
+    this.tables = [...this.seeds].flatMap((seed) => tablesOf(graph, bySeed.get(seed)!).get(kind) ?? []);
+    this.highestValue = this.tables.reduce((most, table) => Math.max(most, table.highestValue), 0);
+  }
+
+  on(entity: number): Steer | undefined {
+    if (this.tables.length === 0) return undefined;
+    const steers = this.graph.overlay.steers[this.how].byEntity.get(entity);
+    const newest = steers?.findLast(({ seed }) => this.seeds.has(seed));
+    return newest && !isBlocked(this.graph, entity) ? newest : undefined;
+  }
+
+  /** The newest `limit`, newest first. */
+  newest(limit: number): Steer[] {
+    const steers = this.tables.flatMap((table) => table.newestFirst.slice(0, limit));
+    return steers
+      .sort(newestFirst)
+      .slice(0, limit)
+      .filter((steer) => this.on(steer.entity) === steer);
+  }
+
+  /** Those that ask for one place or factor, newest first. */
+  *asking(value: number): Generator<Steer, undefined> {
+    const lists = this.tables.map(({ byValue }) => byValue.get(value)).filter((list) => list !== undefined);
+    for (const steer of lists.length === 1 ? lists[0] : lists.flat().sort(newestFirst))
+      if (this.on(steer.entity) === steer) yield steer;
+  }
+}
+
+/** The pins or promotions on a list with these seeds, blocked ones too, newest first. Of several on one item, only the newest counts. */
+export function steersOf(graph: Graph, how: How, seeds: readonly number[]): Steer[] {
+  const { bySeed } = graph.overlay.steers[how];
   const seen = new Set<number>();
   return [null, ...seeds]
     .flatMap((seed) => bySeed.get(seed) ?? [])
-    .sort((a, b) => b.order - a.order)
+    .sort(newestFirst)
     .filter(({ entity }) => !seen.has(entity) && seen.add(entity));
 }
 
 /** The seeds that have pins of their own, and first those with one that asks for `place`. */
 export function seedsWithPins(graph: Graph, place: number): number[] {
-  const { pin } = graph.overlay.steers;
-  const seeds = [...pin.keys()].filter((seed) => seed !== null);
-  const asking = seeds.filter((seed) => pin.get(seed)!.some(({ value }) => value === place));
+  const { bySeed } = graph.overlay.steers.pin;
+  const seeds = [...bySeed.keys()].filter((seed) => seed !== null);
+  const asking = seeds.filter((seed) => bySeed.get(seed)!.some(({ value }) => value === place));
   return [...new Set([...asking, ...seeds])];
 }
 
@@ -26,16 +112,13 @@ export function seedsWithPins(graph: Graph, place: number): number[] {
  */
 export function steerValues(
   graph: Graph,
-  how: "pin" | "promotion",
+  how: How,
   entity: number,
   seed: number | null,
 ): (number | undefined)[] {
-  const bySeed = graph.overlay.steers[how];
-  const newest = (each: number | null): Steer | undefined =>
-    bySeed.get(each)?.findLast((steer) => steer.entity === entity);
-  const general = newest(null);
-  return (seed === null ? [null, ...bySeed.keys()] : [seed]).map((each) => {
-    const own = newest(each);
-    return (own && (!general || own.order > general.order) ? own : general)?.value;
-  });
+  const { bySeed, byEntity } = graph.overlay.steers[how];
+  const steers = byEntity.get(entity);
+  return (seed === null ? [null, ...bySeed.keys()] : [seed]).map(
+    (each) => steers?.findLast((steer) => steer.seed === null || steer.seed === each)?.value,
+  );
 }

@@ -1,6 +1,7 @@
 import type { Graph } from "../graph/graph.js";
+import { ListSteers } from "../graph/steers.js";
 import type { RankQuery, Recommender } from "../ranking/recommender.js";
-import { rankWithPins } from "./pins.js";
+import { withPromotions } from "./promotions.js";
 import { allowedCandidates, type BusinessRules, itemFilter, type RuleName } from "./rules.js";
 import { select, type ListItem, type Selection } from "./select.js";
 import { inRotation } from "./weekly.js";
@@ -23,10 +24,16 @@ export function* listOf(
   watch: Pick<Selection, "lastSeen" | "onRemoved">,
 ): Generator<ListItem, undefined> {
   const only = rules.allow && allowedCandidates(graph, rules.allow, kind);
-  const { ranked, pinned } = rankWithPins(graph, recommender, { seeds, kind, adventure, only });
+  const rank = (among?: number[]): Iterable<ListItem> =>
+    recommender.rank(graph, { seeds, kind, adventure, only: among });
+  const liked = seeds.filter(({ weight }) => weight > 0).map(({ entity }) => entity);
+  const promotions = new ListSteers(graph, "promotion", kind, liked);
+  const steers = new ListSteers(graph, "pin", kind, liked);
+  const pins = steers.highestValue > 0 ? { steers, score: rank } : undefined;
+  const ranked = promotions.highestValue > 0 ? withPromotions(rank(only), promotions) : rank(only);
   const offered = rotation ? inRotation(graph, ranked, rotation.listener, rotation.week) : ranked;
   let length = 0;
-  for (const item of select({ graph, seeds, rules, ranked: offered, pinned, ...watch })) {
+  for (const item of select({ graph, seeds, rules, ranked: offered, pins, ...watch })) {
     yield item;
     if (++length === MAX_LIST_LENGTH) return;
   }

@@ -1,61 +1,74 @@
 import { cached } from "../core/cached.js";
-import { isBlocked } from "../graph/blocks.js";
-import type { Graph } from "../graph/graph.js";
-import { steersOf } from "../graph/steers.js";
-import { bestFirst } from "../math/top-k.js";
-import type { RankQuery, Recommender } from "../ranking/recommender.js";
+import type { ListSteers, Steer } from "../graph/steers.js";
+import type { Scored } from "../ranking/recommender.js";
 import type { ListItem } from "./select.js";
 
-function* merged(ranked: Iterable<ListItem>, promoted: ListItem[]): Generator<ListItem> {
-  const isPromoted = new Set(promoted.map(({ entity }) => entity));
-  for (const item of ranked) {
-    while (promoted.length > 0 && (item.fallback || promoted[0].score > item.score)) yield promoted.shift()!;
-    if (!isPromoted.has(item.entity)) yield item;
-  }
-  yield* promoted;
-}
+/** This many of the newest pins claim their artist's share and their song before anything else. Older ones wait their turn. */
+const RESERVED_PINS = 100;
+/** Pins are scored this many at a time, once fewer than `PINS_IN_SIGHT` are left. That is more than any spacing spans. */
+const PINS_SCORED = 100;
+const PINS_IN_SIGHT = 25;
 
-/** The ranking with editors' promotions in it, and beside it the pins that apply to its seeds, newest first. */
-export function rankWithPins(
-  graph: Graph,
-  recommender: Recommender,
-  query: RankQuery,
-): { ranked: Iterable<ListItem>; pinned: ListItem[] } {
-  const ranked = recommender.rank(graph, query);
-  const liked = query.seeds.filter(({ weight }) => weight > 0).map(({ entity }) => entity);
-  const [pins, promotions] = (["pin", "promotion"] as const).map((how) =>
-    steersOf(graph, how, liked).filter(
-      ({ entity }) => graph.kind(entity) === query.kind && !isBlocked(graph, entity),
-    ),
-  );
-  const only = [...pins, ...promotions].map(({ entity }) => entity);
-  if (only.length === 0) return { ranked, pinned: [] };
-
-  const items = new Map(
-    Array.from(recommender.rank(graph, { ...query, only }), (item) => [item.entity, item]),
-  );
-  const promoted = promotions.flatMap(({ entity, value: boost }) => {
-    const item = items.get(entity)!;
-    // Written as a sum so that a negative score, which cosine can give, rises too.
-    return item.fallback ? [] : { ...item, boost, score: item.score + Math.abs(item.score) * (boost - 1) };
-  });
-  return {
-    ranked: promoted.length > 0 ? merged(ranked, promoted.sort(bestFirst)) : ranked,
-    pinned: pins.map(({ entity, value }) => ({ ...items.get(entity)!, pinnedAt: value, fallback: false })),
-  };
+/** The pins on a list, and how to give some entities their scores in it. */
+export interface Pins {
+  steers: ListSteers;
+  score: (entities: number[]) => Iterable<Scored>;
 }
 
 /**
- * Gives each pin a place of its own, and puts them in that order. `pins` come newest first. The newest has the place
- * that several ask for, and the others take the next places that no pin asks for.
+ * Gives each pin a place of its own, in that order. The newest has the place that several ask for, and the others take
+ * the next places that no pin asks for.
  */
-export function placePins(pins: readonly ListItem[]): ListItem[] {
-  const byPlace = new Map<number, ListItem>();
-  const displaced = pins.filter((pin) => cached(byPlace, pin.pinnedAt!, () => pin) !== pin);
-  let place = 0;
-  for (const pin of displaced.sort((a, b) => a.pinnedAt! - b.pinnedAt!)) {
-    for (place = Math.max(place, pin.pinnedAt!); byPlace.has(place);) place++;
-    byPlace.set(place, { ...pin, pinnedAt: place });
+function* placed(
+  steers: ListSteers,
+  admits: (entity: number) => boolean,
+): Generator<[number, number], undefined> {
+  const take = (queue: Iterator<Steer, undefined>): Steer | undefined => {
+    for (let pin; (pin = queue.next().value);) if (admits(pin.entity)) return pin;
+    return undefined;
+  };
+  const displaced: Iterator<Steer, undefined>[] = [];
+  for (let place = 1; place <= steers.highestValue || displaced.length > 0; place++) {
+    const asking = steers.asking(place);
+    let pin = take(asking);
+    if (pin) displaced.push(asking);
+    while (!pin && displaced.length > 0) if (!(pin = take(displaced[0]))) displaced.shift();
+    if (pin) yield [pin.entity, place];
   }
-  return [...byPlace.values()].sort((a, b) => a.pinnedAt! - b.pinnedAt!);
+}
+
+/** The pins that a list has yet to reach. */
+export class PinQueue {
+  /** The next ones, by place. */
+  readonly coming: ListItem[] = [];
+  private readonly rest: Generator<[entity: number, place: number], undefined>;
+
+  constructor(
+    private readonly pins: Pins,
+    admits: (entity: number) => boolean,
+  ) {
+    const verdicts = new Map<number, boolean>();
+    const admitsOnce = (entity: number): boolean => cached(verdicts, entity, () => admits(entity));
+    for (const { entity } of pins.steers.newest(RESERVED_PINS)) admitsOnce(entity);
+    this.rest = placed(pins.steers, admitsOnce);
+    this.refill();
+  }
+
+  shift(): ListItem | undefined {
+    const pin = this.coming.shift();
+    if (this.coming.length < PINS_IN_SIGHT) this.refill();
+    return pin;
+  }
+
+  private refill(): void {
+    const places = new Map<number, number>();
+    for (let next; places.size < PINS_SCORED && (next = this.rest.next().value);) places.set(...next);
+    if (places.size === 0) return;
+    const items = Array.from(this.pins.score([...places.keys()]), (item) => ({
+      ...item,
+      pinnedAt: places.get(item.entity)!,
+      fallback: false,
+    }));
+    this.coming.push(...items.sort((a, b) => a.pinnedAt - b.pinnedAt));
+  }
 }

@@ -2,7 +2,7 @@ import { cached } from "../core/cached.js";
 import type { Graph } from "../graph/graph.js";
 import { songOf } from "../graph/songs.js";
 import type { Scored, Seed } from "../ranking/recommender.js";
-import { placePins } from "./pins.js";
+import { PinQueue, type Pins } from "./pins.js";
 import { itemFilter, type BusinessRules, type RuleName } from "./rules.js";
 
 export interface ListItem extends Scored {
@@ -23,8 +23,7 @@ export interface Selection {
   rules: BusinessRules;
   /** Best first. */
   ranked: Iterable<ListItem>;
-  /** Newest first, each with the place that it asks for. */
-  pinned: readonly ListItem[];
+  pins?: Pins;
   /** An item that a client has already been given. It keeps its place even if a rule now removes it. */
   lastSeen?: number;
   onRemoved: (entity: number, rule: RuleName) => void;
@@ -117,7 +116,7 @@ export function* select({
   seeds,
   rules,
   ranked,
-  pinned,
+  pins,
   lastSeen,
   onRemoved,
 }: Selection): Generator<ListItem> {
@@ -126,24 +125,24 @@ export function* select({
   for (const { entity } of seeds) listed.reserveSong(entity);
   for (const entity of rules.recentlyPlayed) listed.reserveSong(entity);
 
-  const admits = ({ entity }: ListItem): boolean => {
+  const admits = (entity: number): boolean => {
     const rule = entity === lastSeen ? undefined : (filter(entity) ?? listed.breaks(entity));
     if (rule) onRemoved(entity, rule);
     else listed.count(entity);
     return rule === undefined;
   };
   // Pins are counted first, so that better-ranked tracks cannot use up their artist's share.
-  const pins = placePins(pinned.filter(admits));
-  const isPinned = new Set(pinned.map(({ entity }) => entity));
+  const queue = pins && new PinQueue(pins, admits);
+  const coming = queue?.coming ?? [];
   const offers = ranked[Symbol.iterator]();
   const waiting = new WaitingRoom(graph);
 
   const nextRanked = (place: number): ListItem | undefined => {
-    const fits = ({ entity }: ListItem): boolean => !listed.crowds(entity, place, pins);
+    const fits = ({ entity }: ListItem): boolean => !listed.crowds(entity, place, coming);
     const ready = waiting.take(fits);
     if (ready) return ready;
     for (let offer = offers.next(); !offer.done; offer = offers.next()) {
-      if (isPinned.has(offer.value.entity) || !admits(offer.value)) continue;
+      if (pins?.steers.on(offer.value.entity) || !admits(offer.value.entity)) continue;
       if (fits(offer.value)) return offer.value;
       waiting.add(offer.value);
     }
@@ -152,7 +151,9 @@ export function* select({
 
   for (let place = 1; ; place++) {
     const item =
-      pins.length > 0 && pins[0].pinnedAt! <= place ? pins.shift() : (nextRanked(place) ?? pins.shift());
+      coming.length > 0 && coming[0].pinnedAt! <= place
+        ? queue!.shift()
+        : (nextRanked(place) ?? queue?.shift());
     if (!item) break;
     listed.place(item.entity, place);
     yield item;

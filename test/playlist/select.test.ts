@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import type { EntityDetails } from "../../src/core/entities.js";
 import { Graph } from "../../src/graph/graph.js";
+import { ListSteers } from "../../src/graph/steers.js";
 import { rowsFrom } from "../../src/core/rows.js";
 import { requireRights } from "../../src/playlist/require-rights.js";
 import { defaultRules, type BusinessRules } from "../../src/playlist/rules.js";
@@ -48,7 +49,6 @@ function run(graph: Graph, rules: Partial<BusinessRules>, rest: Partial<Selectio
     seeds: [],
     rules: { ...defaultRules(Date.parse("2026-03-01")), ...rules },
     ranked: rankingOf(graph),
-    pinned: [],
     onRemoved: (entity, rule) => (removed[entity] = rule),
     ...rest,
   });
@@ -148,10 +148,17 @@ describe("business rules", () => {
 
   it("gives a pin its place and its artist's share, unless it is blocked", () => {
     const tracks = [{ by: [0] }, { by: [1] }, { by: [2] }, { by: [0] }];
-    const pinned = [{ entity: 8, score: 0, fallback: false, pinnedAt: 2 }];
-    expect(run(graphOf(tracks), { maxPerArtist: 1 }, { pinned }).kept).toEqual([6, 8, 7]);
-    const blocking = amend(graphOf(tracks), (editor) => editor.block(8, null));
-    expect(run(blocking, { maxPerArtist: 1 }, { pinned }).kept).toEqual([5, 6, 7]);
+    const kept = (blocks: number[]) => {
+      const graph = amend(graphOf(tracks), (editor) => {
+        editor.steer("pin", 8, null, 2);
+        for (const entity of blocks) editor.block(entity, null);
+      });
+      const steers = new ListSteers(graph, "pin", "Track", []);
+      const score = (only: number[]) => rankingOf(graph).filter(({ entity }) => only.includes(entity));
+      return run(graph, { maxPerArtist: 1 }, { pins: { steers, score } }).kept;
+    };
+    expect(kept([])).toEqual([6, 8, 7]);
+    expect(kept([8])).toEqual([5, 6, 7]);
   });
 
   it("never breaks the cap or spacing, and accounts for every track", () => {
