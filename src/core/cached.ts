@@ -1,3 +1,25 @@
+import { LRUCache } from "lru-cache";
+
+/** What an `LRUCache` spends on one entry, besides its key and value. */
+const ENTRY_BYTES = 200;
+
+/** The most that a string takes, at two bytes a character. */
+export function textBytes(text: string): number {
+  return 2 * text.length;
+}
+
+/** A cache that forgets the entries used longest ago, so as to stay within a size. `bytesOf` estimates a value's memory. */
+export function boundedCache<Key extends string | number, Value extends {}>(
+  megabytes: number,
+  bytesOf: (value: Value, key: Key) => number,
+): LRUCache<Key, Value> {
+  return new LRUCache({
+    maxSize: megabytes * 2 ** 20,
+    sizeCalculation: (value, key) =>
+      Math.ceil(ENTRY_BYTES + (typeof key === "string" ? textBytes(key) : 0) + bytesOf(value, key)),
+  });
+}
+
 /** The value of `key` in a map or cache, made and stored on first use. */
 export function cached<Key, Value>(
   map: { get(key: Key): Value | undefined; set(key: Key, value: NoInfer<Value>): unknown },

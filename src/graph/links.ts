@@ -1,5 +1,5 @@
-import { LRUCache } from "lru-cache";
-import { cached } from "../core/cached.js";
+import type { LRUCache } from "lru-cache";
+import { boundedCache, cached } from "../core/cached.js";
 import type { Kind } from "../core/kinds.js";
 import { positionInRow, transpose } from "../core/rows.js";
 import { bestFirst, type ScoredEntity } from "../math/top-k.js";
@@ -9,10 +9,9 @@ import type { AddedLink, Link } from "./overlay.js";
 
 export type { AddedLink, Link };
 
-/** About 50 MB for each graph. */
-const CACHED_LINKS = 4_000_000;
-/** The bookkeeping of one cached list, counted in links. */
-const LIST_OVERHEAD = 40;
+const CACHED_LIST_MEGABYTES = 48;
+/** What the two typed arrays of a list take when they are empty. */
+const LIST_BYTES = 400;
 /** The score of a catalogue link, and of a link with no siblings to be measured against. */
 const LONE_SCORE = 1;
 
@@ -88,10 +87,10 @@ function farEnds(graph: Graph, from: number, direction: Direction): ScoredEntity
 }
 
 function recentLists(): LRUCache<number, LinkList> {
-  return new LRUCache({
-    maxSize: CACHED_LINKS,
-    sizeCalculation: (list) => LIST_OVERHEAD + list.entities.length,
-  });
+  return boundedCache(
+    CACHED_LIST_MEGABYTES,
+    ({ entities, scores }) => LIST_BYTES + entities.byteLength + scores.byteLength,
+  );
 }
 
 /** All the links from or to one entity, blocked ones too. */

@@ -1,7 +1,10 @@
-import { cached } from "../core/cached.js";
+import type { LRUCache } from "lru-cache";
+import { boundedCache, cached, textBytes } from "../core/cached.js";
 import { identityOf, untaggedIdentity } from "../text/names.js";
 import { parseTitle } from "../text/titles.js";
 import type { Graph } from "./graph.js";
+
+const CACHED_TITLE_MEGABYTES = 16;
 
 /** What tells one title from another: as a recording, as a song, and as a song without its last bracket. */
 interface TitleIdentities {
@@ -10,8 +13,8 @@ interface TitleIdentities {
   untagged: string | undefined;
 }
 
-function parsedTitles(): Map<string, TitleIdentities> {
-  return new Map();
+function parsedTitles(): LRUCache<string, TitleIdentities> {
+  return boundedCache(CACHED_TITLE_MEGABYTES, (_, title) => 3 * textBytes(title));
 }
 
 function identitiesOf({ asBuilt }: Graph, title: string): TitleIdentities {

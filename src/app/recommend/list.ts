@@ -1,5 +1,5 @@
-import { LRUCache } from "lru-cache";
-import { cached } from "../../core/cached.js";
+import type { LRUCache } from "lru-cache";
+import { boundedCache, cached, textBytes } from "../../core/cached.js";
 import { HorotoneError } from "../../core/errors.js";
 import { listOf, type ListQuery } from "../../playlist/list.js";
 import { placementOf, type ListItem } from "../../playlist/select.js";
@@ -7,8 +7,9 @@ import type { ModelName } from "../../ranking/recommender.js";
 import type { View } from "../serving/view.js";
 import { ExplainedItems, type RecommendationPage, type Removals } from "./page.js";
 
-/** Items of finished pages that one view remembers. */
-const CACHED_ITEMS = 250_000;
+const CACHED_PAGE_MEGABYTES = 64;
+/** The memory of an empty page, and of each item with its reason. */
+const BYTES = { page: 1000, item: 250 };
 
 /** Everything that decides a list. */
 export interface ListRequest extends ListQuery {
@@ -56,10 +57,11 @@ export function recommend(
 }
 
 function recentPages(): LRUCache<string, RecommendationPage> {
-  return new LRUCache({
-    maxSize: CACHED_ITEMS,
-    sizeCalculation: ({ items }, key) => items.length + Math.ceil(key.length / 100),
-  });
+  // A page keeps its request and the points of its seeds, which grow with its key.
+  return boundedCache(
+    CACHED_PAGE_MEGABYTES,
+    ({ items }, key) => BYTES.page + BYTES.item * items.length + 3 * textBytes(key),
+  );
 }
 
 /** `recommend`, remembered by the view. */

@@ -10,6 +10,7 @@ export type Removals = Partial<Record<RuleName, number>>;
 /** Some items of one list. Explaining costs about as much as ranking, so it waits until somebody asks. */
 export class ExplainedItems {
   private reasons: string[] | undefined;
+  private knownConfidence: number | undefined;
   private readonly distances: (number | null)[] = [];
   private seedVectors: Float32Array[] | undefined;
 
@@ -26,7 +27,8 @@ export class ExplainedItems {
   }
 
   confidence(): number {
-    return this.view.build.recommender(this.query.model).confidence(this.view.graph, this.query);
+    const { build, graph } = this.view;
+    return (this.knownConfidence ??= build.recommender(this.query.model).confidence(graph, this.query));
   }
 
   reasonAt(at: number): string {
