@@ -39,6 +39,18 @@ export function NullableField(type: Type, description: string, options?: Options
   return Field(type, description, { nullable: true, ...options });
 }
 
+/**
+ * For a method that only an editor may call, on an object that anyone may read. It is nullable, so that its refusal
+ * leaves the rest. type-graphql checks no role on a simple field.
+ */
+export function EditorField(type: Type, description: string, options?: Options): MemberDecorator {
+  const field = NullableField(type, `${description} Needs the editor role.`, { ...options, simple: false });
+  return (prototype, name, descriptor) => {
+    typeGraphql.Authorized("editor")(prototype, name, descriptor!);
+    field(prototype, name, descriptor);
+  };
+}
+
 /** For a field that a resolver class adds to a type declared elsewhere. */
 export function FieldResolver(type: Type, description: string, options?: Options): MethodDecorator {
   return typeGraphql.FieldResolver(() => type, { description, ...options });

@@ -1,5 +1,12 @@
 import "reflect-metadata";
-import { isAbstractType, lexicographicSortSchema, printSchema, type GraphQLSchema } from "graphql";
+import {
+  isAbstractType,
+  isIntrospectionType,
+  isObjectType,
+  lexicographicSortSchema,
+  printSchema,
+  type GraphQLSchema,
+} from "graphql";
 import { buildSchemaSync } from "type-graphql";
 import { authChecker } from "./auth-checker.js";
 import { BuildResolver } from "./builds/resolvers.js";
@@ -8,6 +15,7 @@ import { EditorialQueries } from "./editorial/resolvers.js";
 import { LookupResolver } from "./entities/resolvers.js";
 import { ENTITY_TYPES } from "./entities/types.js";
 import { LinkResolver } from "./links/resolvers.js";
+import { paced } from "./pacer.js";
 import { ProvenanceResolver } from "./provenance/resolvers.js";
 import { EntityListResolver, SeededListResolver, SimilarTracksResolver } from "./recommend/list-resolver.js";
 import { PlaylistResolver } from "./recommend/playlist-resolver.js";
@@ -38,6 +46,11 @@ export function createSchema(): GraphQLSchema {
   // type-graphql finds a value's type asynchronously, which graphql-jit cannot. Each class is named as its type is.
   for (const type of Object.values(schema.getTypeMap()).filter(isAbstractType)) {
     type.resolveType = (value: object) => value.constructor.name;
+  }
+  // Every resolver waits for its turn, except a mutation's, which must run however late it is.
+  for (const type of Object.values(schema.getTypeMap()).filter(isObjectType)) {
+    if (isIntrospectionType(type) || type === schema.getMutationType()) continue;
+    for (const field of Object.values(type.getFields())) field.resolve &&= paced(field.resolve);
   }
   return schema;
 }

@@ -13,6 +13,7 @@ import type { Context } from "./context.js";
 import { listCost } from "./cost.js";
 import { refOfId } from "./entities/ids.js";
 import { nodeOrNull, type Entity } from "./entities/types.js";
+import { paced } from "./pacer.js";
 
 const FEDERATION_DIRECTIVES = `
 extend schema @link(url: "https://specs.apollo.dev/federation/v2.3", import: ["@key", "@shareable"])
@@ -58,8 +59,9 @@ export function asSubgraph(schema: GraphQLSchema): GraphQLSchema {
   const { _service, _entities } = assertObjectType(subgraph.getQueryType()).getFields();
   type Args = { representations: unknown[] };
   _service.resolve = () => ({ sdl });
-  _entities.resolve = (_root, { representations }: Args, context: Context) =>
-    representations.map((reference) => resolveReference(context, reference));
+  _entities.resolve = paced((_root, { representations }: Args, context: Context) =>
+    representations.map((reference) => resolveReference(context, reference)),
+  );
   _entities.extensions = { complexity: listCost<Args>(({ representations }) => representations.length) };
   assertUnionType(subgraph.getType("_Entity")).resolveType = (value: Entity) => value.kind;
   return subgraph;

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { get } from "node:http";
 import { auditServer } from "graphql-http";
 import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
 import { getIntrospectionQuery } from "graphql";
@@ -11,7 +12,12 @@ let server: TestServer;
 let strict: TestServer;
 beforeAll(async () => {
   server = await startSampleServer({ compileAfterRuns: 2 });
-  strict = await startTestServer({ corsOrigins: [FRONTEND], subgraph: true, maxRequestSeconds: 0.2 });
+  strict = await startTestServer({
+    corsOrigins: [FRONTEND],
+    allowedHosts: ["api.example.com"],
+    subgraph: true,
+    maxRequestSeconds: 0.2,
+  });
 });
 afterAll(() => Promise.all([server.close(), strict.close()]));
 
@@ -185,6 +191,43 @@ describe("exposure", () => {
     expect(await allowed(server.url, FRONTEND)).toBeNull();
     expect(await allowed(strict.url, FRONTEND)).toBe(FRONTEND);
     expect(await allowed(strict.url, "https://other.example.com")).toBeNull();
+  });
+
+  it("refuses another site's name on every path, unless it is listed", async () => {
+    const status = (url: string, host: string) =>
+      new Promise((resolve) =>
+        get(url, { headers: { host } }, (response) => resolve(response.resume().statusCode)),
+      );
+    for (const path of ["/graphql?query={__typename}", "/", "/metrics", "/nothing"])
+      expect(await status(server.url + path, "other.example")).toBe(403);
+    expect(await status(`${server.url}/readyz`, "localhost:8080")).toBe(200);
+    expect(await status(`${server.url}/readyz`, "api.example.com")).toBe(403);
+    expect(await status(`${strict.url}/readyz`, "api.example.com")).toBe(200);
+  });
+
+  it("names input files to editors only", async () => {
+    const { station, track } = await server.query(
+      `{ station(key: "canyon") { id } track(key: "modest-mouse-float-on") { id } }`,
+    );
+    const query = `query ($parent: ID!, $child: ID!) {
+      activeBuild { settings { value } gateFailures report { totals { read } rejectCauses { cause } notes files { name } } }
+      builds { report { files { name } } }
+      explainLink(parent: $parent, child: $child) { summary sourceFiles { name } }
+      explainRecommendation(seeds: [{ id: $parent }], item: $child) { summary link { sourceFiles { name } } }
+    }`;
+    const variables = { parent: station.id, child: track.id };
+    for (const [token, code] of [
+      [undefined, "UNAUTHENTICATED"],
+      [await server.token("listener"), "FORBIDDEN"],
+    ]) {
+      const { data, errors } = await server.request(query, variables, token);
+      expect(errors!.map(({ extensions }) => extensions!.code)).toEqual(Array(5).fill(code));
+      expect(data.activeBuild.report.totals.read).toBeGreaterThan(0);
+      expect(JSON.stringify(data)).not.toContain(".csv");
+    }
+    const { activeBuild, explainLink } = await server.query(query, variables, await server.token());
+    expect(activeBuild.report.files).toContainEqual({ name: "listens.csv.gz" });
+    expect(explainLink.sourceFiles).toEqual([{ name: "spins.csv.gz" }]);
   });
 
   it("masks an unexpected error, and logs it under the request's id", async () => {

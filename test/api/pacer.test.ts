@@ -1,8 +1,12 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
 import { Pacer } from "../../src/api/pacer.js";
 
 beforeEach(() => void vi.useFakeTimers({ toFake: ["performance"] }));
-afterEach(() => void vi.useRealTimers());
+afterEach(async () => {
+  await nextTurn();
+  vi.useRealTimers();
+});
 
 it("runs light work at once", () => {
   const pacer = new Pacer(30);
@@ -22,4 +26,21 @@ it("lets others run between heavy jobs, and drops those left at the time limit",
   const outcomes = await Promise.allSettled(jobs);
   expect(order).toEqual(["a", "another request", "b", "c"]);
   expect(outcomes.at(-1)).toMatchObject({ reason: { code: "QUERY_TOO_COSTLY" } });
+});
+
+it("gives heavy requests turns about, and lets others in after each", async () => {
+  const order: string[] = [];
+  const pacers = { a: new Pacer(30), b: new Pacer(30) };
+  vi.advanceTimersByTime(100);
+  const jobs = Object.entries(pacers).flatMap(([name, pacer]) =>
+    [1, 2].map(async (job) =>
+      pacer.run(() => {
+        vi.advanceTimersByTime(100);
+        order.push(name + job);
+        setImmediate(() => order.push("other"));
+      }),
+    ),
+  );
+  await Promise.all(jobs);
+  expect(order.join(" ")).toBe("a1 other b1 other a2 other b2");
 });

@@ -23,7 +23,7 @@ const station = (key: string): string => encodeId("Station", key);
 const track = (key: string): string => encodeId("Track", key);
 const artist = (key: string): string => encodeId("Artist", key);
 const why = async (parent: string, child: string): Promise<Json> =>
-  (await server.query(WHY, { parent, child })).explainLink;
+  (await server.query(WHY, { parent, child }, await server.token())).explainLink;
 
 it("explains a link with the numbers that are on its relationship, and shows a marathon", async () => {
   const key = "willie-nelson-on-the-road-again";

@@ -3,7 +3,7 @@ import { composeServices } from "@apollo/composition";
 import { graphql, isEnumType, isInputObjectType, isInterfaceType, isObjectType, parse } from "graphql";
 import { describe, expect, it } from "vitest";
 import { createSchema, schemaText } from "../../src/api/schema.js";
-import { shapeProblem } from "../../src/api/server/query-shape.js";
+import { queryShape } from "../../src/api/server/query-shape.js";
 import { asSubgraph } from "../../src/api/subgraph.js";
 import { packagePath } from "../../src/core/package-path.js";
 
@@ -66,7 +66,13 @@ describe("the schema", () => {
 });
 
 describe("the shape of a query", () => {
-  const problem = (query: string) => shapeProblem(parse(query), { maxQueryDepth: 3, maxQueryAliases: 2 });
+  const problem = (query: string) => {
+    try {
+      return void queryShape(parse(query), { maxQueryDepth: 3, maxQueryAliases: 2 });
+    } catch (error) {
+      return (error as Error).message;
+    }
+  };
 
   it("is measured with fragments written out", () => {
     expect(problem("{ a { ...F } } fragment F on T { b { c } }")).toBeUndefined();

@@ -327,6 +327,8 @@ describe("an editor", () => {
   it("reads a build's report and diff, and rolls back", async () => {
     const { page, link, button } = ui;
     const { builds } = await server.query("{ builds { id } }");
+    await ui.visit(`/builds/${builds[0].id}`);
+    await page.getByText("Editors who have signed in also see the files").waitFor();
     await visitAsEditor("/builds");
     await link("What changed").click();
     await ui.section("By cause").getByText("Its own counts changed").waitFor();

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { Float, Int } from "type-graphql";
 import type { IngestReport } from "../../core/ingest-report.js";
 import type { Kind } from "../../core/kinds.js";
-import { Field, NamedType, ObjectType } from "../decorators.js";
+import { EditorField, Field, NamedType, ObjectType } from "../decorators.js";
 import { EntityKind } from "../entities/kinds.js";
 import { Attribute } from "../entities/types.js";
 
@@ -62,36 +62,41 @@ class NameMerge {
 
 @NamedType("IngestReport", "How a build's files were read.")
 export class IngestReportType {
-  @Field([InputFile], "The files.")
-  files!: InputFile[];
+  constructor(private readonly report: IngestReport) {}
 
-  @Field(RowTally, "The rows of all files.")
-  totals!: RowTally;
-
-  @Field([RejectCause], "Why rows were rejected.")
-  rejectCauses!: RejectCause[];
-
-  @Field(Int, "How many entities have more than one spelling.")
-  mergeCount!: number;
-
-  @Field([NameMerge], "The most played of them.")
-  merges!: NameMerge[];
-
-  @Field([String], "Anything else that you should know, as sentences.")
-  notes!: string[];
-}
-
-/** The report without the folders of the machine that made it. */
-export function publicReport(report: IngestReport): IngestReportType {
-  const withoutFolders = (note: string): string =>
-    report.files.reduce((text, { path }) => text.replaceAll(path, basename(path)), note);
-  return {
-    ...report,
-    notes: report.notes.map(withoutFolders),
-    files: report.files.map((file) => ({
+  // A listening log is often named after its listener, and the notes name files.
+  @EditorField([InputFile], "The files.")
+  files(): InputFile[] {
+    return this.report.files.map((file) => ({
       ...file,
       name: basename(file.path),
       columns: Object.entries(file.columns).map(([name, value]) => ({ name, value })),
-    })),
-  };
+    }));
+  }
+
+  @Field(RowTally, "The rows of all files.")
+  get totals(): RowTally {
+    return this.report.totals;
+  }
+
+  @Field([RejectCause], "Why rows were rejected.")
+  get rejectCauses(): RejectCause[] {
+    return this.report.rejectCauses;
+  }
+
+  @Field(Int, "How many entities have more than one spelling.")
+  get mergeCount(): number {
+    return this.report.mergeCount;
+  }
+
+  @Field([NameMerge], "The most played of them.")
+  get merges(): NameMerge[] {
+    return this.report.merges;
+  }
+
+  @EditorField([String], "Anything else that you should know, as sentences.")
+  notes(): string[] {
+    const { files, notes } = this.report;
+    return notes.map((note) => files.reduce((text, { path }) => text.replaceAll(path, basename(path)), note));
+  }
 }

@@ -2,12 +2,13 @@ import { Float, ID, Int } from "type-graphql";
 import type { ListedBuild } from "../../app/build/builds.js";
 import { totalLinks } from "../../core/build.js";
 import { KINDS, LINK_KIND_NAMES, type Kind, type LinkKind } from "../../core/kinds.js";
+import { fixedCost } from "../cost.js";
 import { Field, NamedType, NullableField, ObjectType } from "../decorators.js";
 import { EntityKind, LinkKindEnum } from "../entities/kinds.js";
 import { Attribute } from "../entities/types.js";
 import { encodeId, Node } from "../relay/node.js";
 import { UserError } from "../user-error.js";
-import { IngestReportType, publicReport } from "./report-types.js";
+import { IngestReportType } from "./report-types.js";
 
 @ObjectType("A build's entities of one kind.")
 class EntityCount {
@@ -143,9 +144,9 @@ export class Build implements Node {
     return this.record.gateFailures;
   }
 
-  @Field(IngestReportType, "How its files were read.", { complexity: 100 })
+  @Field(IngestReportType, "How its files were read.", { complexity: fixedCost(100) })
   get report(): IngestReportType {
-    return publicReport(this.record.report);
+    return new IngestReportType(this.record.report);
   }
 }
 

@@ -1,3 +1,4 @@
+import type { ComplexityEstimator } from "graphql-query-complexity";
 import { ArgsType, Ctx, ID, Int, Resolver } from "type-graphql";
 import type { View } from "../../app/serving/view.js";
 import { checkedName, findByIsrc, findByName, search } from "../../graph/lookup.js";
@@ -5,7 +6,7 @@ import { mostPlayed } from "../../graph/most-played.js";
 import { HorotoneError } from "../../core/errors.js";
 import { KINDS, type Kind } from "../../core/kinds.js";
 import type { Context } from "../context.js";
-import { listCost, pageCost, SEARCH_COST } from "../cost.js";
+import { pageCost, SEARCH_COST } from "../cost.js";
 import { Arg, Args, Field, NullableField, ObjectType, Query } from "../decorators.js";
 import {
   ConnectionOf,
@@ -23,6 +24,8 @@ import { Artist, Entity, entityNode, Format, Genre, nodeOrNull, Station, Track }
 
 /** The most names, keys or ids in one lookup. */
 export const MAX_BATCH = 1000;
+/** A name is normalised and searched for, where a key is only looked up. */
+const NAME_COST = 5;
 
 @ArgsType()
 class LookupArgs {
@@ -84,7 +87,10 @@ function lookUpAll(view: View, kind: Kind, { keys, names }: BatchArgs): (Entity 
   return wanted.map((args) => lookUp(view, kind, args));
 }
 
-const batchCost = listCost<BatchArgs>(({ keys, names }) => (keys ?? names ?? []).length);
+const batchCost: ComplexityEstimator = ({ args, childComplexity }) => {
+  const { keys, names } = args as BatchArgs;
+  return 1 + (keys ?? names ?? []).length * (Math.max(1, childComplexity) + (keys ? 0 : NAME_COST));
+};
 
 @Resolver()
 export class LookupResolver {
@@ -139,30 +145,30 @@ export class LookupResolver {
     "Search as you type, forgiving of case, accents, word order and a typo. Exact names come first, then the most played. Blocked entities are found too.",
     { complexity: pageCost(10 * SEARCH_COST) },
   )
-  async search(
+  search(
     @Arg("text", String, "The beginnings of words of a name, or of a title and its artist.")
     text: string,
     @Arg("kinds", [EntityKind], "Only these kinds.", { nullable: true })
     kinds: Kind[] | null | undefined,
     @Arg("first", Int, `How many, up to ${MAX_PAGE_SIZE}.`, { defaultValue: 20 })
     first: number,
-    @Ctx() { view, pacer }: Context,
-  ): Promise<Entity[]> {
+    @Ctx() { view }: Context,
+  ): Entity[] {
     const query = { kinds: kinds ?? KINDS, limit: pageSize({ first }) };
-    const found = await pacer.run(() => search(view.graph, text, query));
+    const found = search(view.graph, text, query);
     return found.map(({ entity }) => entityNode(view, entity));
   }
 
   @Query(PopularConnection, "All entities of one kind that are not blocked, the most played first.", {
     complexity: pageCost(10 * SEARCH_COST),
   })
-  async entities(
+  entities(
     @Arg("kind", EntityKind, "The kind to list.") kind: Kind,
     @Args(PageArgs) args: PageArgs,
-    @Ctx() { view, pacer }: Context,
-  ): Promise<Page<PopularEdge>> {
+    @Ctx() { view }: Context,
+  ): Page<PopularEdge> {
     const query = { limit: pageSize(args) + 1, after: entityAfter(view, args.after) };
-    const found = await pacer.run(() => mostPlayed(view.graph, kind, query));
+    const found = mostPlayed(view.graph, kind, query);
     return pageOf(
       found.map(({ entity, score }) => new PopularEdge(view, entity, score)),
       args,

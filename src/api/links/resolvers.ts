@@ -10,7 +10,6 @@ import { entityAfter } from "../entities/edge.js";
 import { requireById } from "../entities/ids.js";
 import { EntityKind } from "../entities/kinds.js";
 import { Entity } from "../entities/types.js";
-import type { Paced } from "../pacer.js";
 import { inRange, MAX_PAGE_SIZE, PageArgs, pageOf, pageSize, type Page } from "../relay/connection.js";
 import { Link, LinkConnection, LinkEdge, Path, ReachedConnection, ReachedEdge } from "./types.js";
 
@@ -109,29 +108,21 @@ export class LinkResolver {
   @FieldResolver(ReachedConnection, "All that its links lead to, directly or not.", {
     complexity: pageCost(WALK_COST),
   })
-  descendants(
-    @Root() root: Entity,
-    @Args(ReachArgs) args: ReachArgs,
-    @Ctx() { pacer }: Context,
-  ): Paced<Page<ReachedEdge>> {
-    return pacer.run(() => reachedPage(root, "children", args));
+  descendants(@Root() root: Entity, @Args(ReachArgs) args: ReachArgs): Page<ReachedEdge> {
+    return reachedPage(root, "children", args);
   }
 
   @FieldResolver(ReachedConnection, "All whose links lead to it, directly or not.", {
     complexity: pageCost(WALK_COST),
   })
-  ancestors(
-    @Root() root: Entity,
-    @Args(ReachArgs) args: ReachArgs,
-    @Ctx() { pacer }: Context,
-  ): Paced<Page<ReachedEdge>> {
-    return pacer.run(() => reachedPage(root, "parents", args));
+  ancestors(@Root() root: Entity, @Args(ReachArgs) args: ReachArgs): Page<ReachedEdge> {
+    return reachedPage(root, "parents", args);
   }
 
   @Query([Path], "The ways from one entity down to another, the shortest first.", {
     complexity: pageCost(WALK_COST),
   })
-  paths(@Args(PathArgs) args: PathArgs, @Ctx() { view, pacer }: Context): Paced<Path[]> {
-    return pacer.run(() => pathList(view, args));
+  paths(@Args(PathArgs) args: PathArgs, @Ctx() { view }: Context): Path[] {
+    return pathList(view, args);
   }
 }

@@ -1,9 +1,10 @@
-import { Float, Int } from "type-graphql";
+import { Ctx, Float, Int } from "type-graphql";
 import { linkCandidate } from "../../app/explain/link.js";
 import type { View } from "../../app/serving/view.js";
 import type { Link as StoredLink } from "../../graph/links.js";
 import type { Reached } from "../../graph/walks.js";
 import { linkKindBetween, type LinkKind } from "../../core/kinds.js";
+import type { Context } from "../context.js";
 import { fixedCost, listCost } from "../cost.js";
 import { Field, NullableField, ObjectType } from "../decorators.js";
 import { CURSOR, entityCursor, EntityEdge } from "../entities/edge.js";
@@ -38,8 +39,8 @@ abstract class LinkFacts {
     "Its counts, prior and posterior. Null for a catalogue link, and for one that comes from an editorial rule.",
     { complexity: fixedCost(10) },
   )
-  async evidence(): Promise<LinkEvidence | undefined> {
-    const candidate = await linkCandidate(this.view, this.link);
+  async evidence(@Ctx() { pacer }: Context): Promise<LinkEvidence | undefined> {
+    const candidate = await linkCandidate(this.view, this.link, pacer);
     return candidate && linkEvidence(this.view.graph, candidate);
   }
 }
@@ -80,13 +81,15 @@ export class LinkEdge extends LinkFacts {
 
 @ObjectType("The links of one entity, best first.")
 export class LinkConnection extends ConnectionOf(LinkEdge) {
+  private total: number | undefined;
+
   constructor(private readonly count: () => number) {
     super();
   }
 
   @Field(Int, "How many there are on all pages.")
   get totalCount(): number {
-    return this.count();
+    return (this.total ??= this.count());
   }
 }
 

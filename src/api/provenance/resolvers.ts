@@ -16,11 +16,11 @@ export class ProvenanceResolver {
   async explainLink(
     @Arg("parent", ID, "Where the link would start.") parent: string,
     @Arg("child", ID, "Where it would lead.") child: string,
-    @Ctx() { view }: Context,
+    @Ctx() { view, pacer }: Context,
   ): Promise<LinkExplanation> {
     return explanationNode(
       view,
-      await explainPair(view, requireRef(parent, "parent"), requireRef(child, "child")),
+      await explainPair(view, requireRef(parent, "parent"), requireRef(child, "child"), pacer),
     );
   }
 }

@@ -3,7 +3,7 @@ import { Float, ID } from "type-graphql";
 import type { View } from "../../app/serving/view.js";
 import type { LinkKind } from "../../core/kinds.js";
 import type * as Explained from "../../provenance/explanation.js";
-import { Field, NullableField, ObjectType } from "../decorators.js";
+import { EditorField, Field, NullableField, ObjectType } from "../decorators.js";
 import { LinkKindEnum } from "../entities/kinds.js";
 import { Entity, nodeOrNull } from "../entities/types.js";
 import { encodeId } from "../relay/node.js";
@@ -39,6 +39,8 @@ class SourceFile {
 
 @ObjectType("Why two entities are linked, or why not.")
 export class LinkExplanation {
+  constructor(private readonly files: Explained.LinkExplanation["sourceFiles"]) {}
+
   @NullableField(Entity, "Null if the build does not have it.")
   parent!: Entity | null;
 
@@ -72,22 +74,21 @@ export class LinkExplanation {
   @NullableField(LookbackWindow, "Null if no input has dates.")
   window!: LookbackWindow | null;
 
-  @Field([SourceFile], "The files that the parent's counts or catalogue rows came from.")
-  sourceFiles!: SourceFile[];
+  @EditorField([SourceFile], "The files that the parent's counts or catalogue rows came from.")
+  sourceFiles(): SourceFile[] {
+    return this.files.map(({ path, sha256 }) => ({ name: basename(path), sha256 }));
+  }
 
   @Field(ID, "The id of the build that answered.")
   buildId!: string;
 }
 
 export function explanationNode(view: View, explanation: Explained.LinkExplanation): LinkExplanation {
-  const { parent, child, evidence, sourceFiles, buildId } = explanation;
-  return {
-    ...explanation,
+  const { parent, child, evidence, sourceFiles, buildId, ...facts } = explanation;
+  return Object.assign(new LinkExplanation(sourceFiles), facts, {
     parent: nodeOrNull(view, parent),
     child: nodeOrNull(view, child),
     evidence: evidence && evidenceNode(view, evidence),
-    // Anyone may ask, and the server's folders are not theirs to see.
-    sourceFiles: sourceFiles.map(({ path, sha256 }) => ({ name: basename(path), sha256 })),
     buildId: encodeId("Build", buildId),
-  };
+  });
 }

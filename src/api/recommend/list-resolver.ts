@@ -7,7 +7,6 @@ import { pageCost, SEARCH_COST } from "../cost.js";
 import { Args, FieldResolver, Query } from "../decorators.js";
 import { entityAfter } from "../entities/edge.js";
 import { Entity, Track } from "../entities/types.js";
-import type { Paced } from "../pacer.js";
 import { PageInfo, pageSize } from "../relay/connection.js";
 import { ListArgs, SeededListArgs } from "./inputs.js";
 import { listRequest, seedsOf } from "./requests.js";
@@ -60,23 +59,15 @@ export class EntityListResolver {
   @FieldResolver(TrackRecommendationConnection, "Tracks for someone who likes this, best first.", {
     complexity: pageCost(SEARCH_COST),
   })
-  recommendedTracks(
-    @Root() root: Entity,
-    @Args(ListArgs) args: ListArgs,
-    @Ctx() { pacer }: Context,
-  ): Paced<Connection> {
-    return pacer.run(() => fromEntity(root, "Track", args));
+  recommendedTracks(@Root() root: Entity, @Args(ListArgs) args: ListArgs): Connection {
+    return fromEntity(root, "Track", args);
   }
 
   @FieldResolver(ArtistRecommendationConnection, "Artists for someone who likes this, best first.", {
     complexity: pageCost(SEARCH_COST),
   })
-  relatedArtists(
-    @Root() root: Entity,
-    @Args(ListArgs) args: ListArgs,
-    @Ctx() { pacer }: Context,
-  ): Paced<Connection> {
-    return pacer.run(() => fromEntity(root, "Artist", args));
+  relatedArtists(@Root() root: Entity, @Args(ListArgs) args: ListArgs): Connection {
+    return fromEntity(root, "Artist", args);
   }
 }
 
@@ -87,12 +78,8 @@ export class SimilarTracksResolver {
     "Tracks like this one, best first. The same list as its `recommendedTracks`.",
     { complexity: pageCost(SEARCH_COST) },
   )
-  similarTracks(
-    @Root() root: Track,
-    @Args(ListArgs) args: ListArgs,
-    @Ctx() { pacer }: Context,
-  ): Paced<Connection> {
-    return pacer.run(() => fromEntity(root, "Track", args));
+  similarTracks(@Root() root: Track, @Args(ListArgs) args: ListArgs): Connection {
+    return fromEntity(root, "Track", args);
   }
 }
 
@@ -101,20 +88,14 @@ export class SeededListResolver {
   @Query(TrackRecommendationConnection, "Tracks for any mix of weighted seeds, best first.", {
     complexity: pageCost(SEEDED_COST),
   })
-  recommendedTracks(
-    @Args(SeededListArgs) args: SeededListArgs,
-    @Ctx() { view, pacer }: Context,
-  ): Paced<Connection> {
-    return pacer.run(() => fromSeeds(view, "Track", args));
+  recommendedTracks(@Args(SeededListArgs) args: SeededListArgs, @Ctx() { view }: Context): Connection {
+    return fromSeeds(view, "Track", args);
   }
 
   @Query(ArtistRecommendationConnection, "Artists for any mix of weighted seeds, best first.", {
     complexity: pageCost(SEEDED_COST),
   })
-  relatedArtists(
-    @Args(SeededListArgs) args: SeededListArgs,
-    @Ctx() { view, pacer }: Context,
-  ): Paced<Connection> {
-    return pacer.run(() => fromSeeds(view, "Artist", args));
+  relatedArtists(@Args(SeededListArgs) args: SeededListArgs, @Ctx() { view }: Context): Connection {
+    return fromSeeds(view, "Artist", args);
   }
 }

@@ -30,8 +30,8 @@ export class WhyResolver {
     }
     const request = listRequest(view, ref.kind, seedsOf(view, args.seeds, []), args);
     const first = pageSize(args);
-    const found = await pacer.run(() => fateOf(view, request, ref, first));
-    const { scored, link, ...fate } = await withSeedLink(view, request, ref, found);
+    const found = fateOf(view, request, ref, first);
+    const { scored, link, ...fate } = await withSeedLink(view, request, ref, found, pacer);
     return {
       ...fate,
       recommended: fate.outcome === "recommended",

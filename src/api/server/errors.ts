@@ -7,6 +7,8 @@ const STORE_AWAY = {
   message: "The database is not available. Try again shortly.",
 };
 
+const MAX_MESSAGE_CHARACTERS = 1000;
+
 /** What a client may know of a failure. */
 export function publicError(error: unknown): { code: string; message: string } {
   if (!(error instanceof HorotoneError)) return MASKED;
@@ -29,11 +31,29 @@ export function withCode(
   return Object.assign(coded, { locations: error.locations });
 }
 
-/** The last guard, for errors that arise outside execution. */
+/** Orders errors by their place in the query and then in the answer, whichever field happened to fail first. */
+export function inQueryOrder(a: GraphQLError, b: GraphQLError): number {
+  const keyOf = ({ locations, path = [] }: GraphQLError): (string | number)[] => [
+    locations?.[0]?.line ?? 0,
+    locations?.[0]?.column ?? 0,
+    ...path,
+  ];
+  const [first, second] = [keyOf(a), keyOf(b)];
+  const at = first.findIndex((step, place) => step !== second[place]);
+  return at < 0 ? 0 : first[at] < second[at] ? -1 : 1;
+}
+
+/** A message may quote a huge input. What it says about it comes at either end. */
+function shortened(message: string): string {
+  const half = MAX_MESSAGE_CHARACTERS / 2;
+  return message.length <= 2 * half ? message : `${message.slice(0, half)} … ${message.slice(-half)}`;
+}
+
+/** The last guard, which also sees the errors that arise outside execution. */
 export function formatError(formatted: GraphQLFormattedError): GraphQLFormattedError {
   return isMasked(formatted.extensions ?? {})
     ? { ...formatted, message: MASKED.message, extensions: { code: MASKED.code } }
-    : formatted;
+    : { ...formatted, message: shortened(formatted.message) };
 }
 
 /** The body of a refusal made before GraphQL sees the request, in the shape that its clients expect. */

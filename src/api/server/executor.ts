@@ -9,20 +9,26 @@ import {
   type GraphQLSchema,
   type OperationDefinitionNode,
 } from "graphql";
-import { compileQuery, isCompiledQuery, type CompiledQuery } from "graphql-jit";
-import { fieldExtensionsEstimator, getComplexity, simpleEstimator } from "graphql-query-complexity";
-import { LRUCache } from "lru-cache";
-import { cached } from "../../core/cached.js";
+import { boundedCache } from "../../core/cached.js";
+import { HorotoneError } from "../../core/errors.js";
 import type { ServerSettings } from "../../core/settings/server.js";
 import type { Context } from "../context.js";
 import { tooSlow } from "../pacer.js";
-import { isMasked, publicError, withCode } from "./errors.js";
-import { isDeeperThan, MAX_SELECTIONS, MAX_VARIABLE_DEPTH, shapeProblem } from "./query-shape.js";
+import { Compiler, runCompiled, type Running } from "./compiler.js";
+import { inQueryOrder, isMasked, publicError, withCode } from "./errors.js";
+import { costShape, queryCost } from "./query-cost.js";
+import { queryShape, type QueryShape } from "./query-shape.js";
+import { ResponseMeter } from "./response-size.js";
 
-const MAX_COMPILED_QUERIES = 500;
-const COST_CACHE_CHARACTERS = 4_000_000;
-
-const ESTIMATORS = [fieldExtensionsEstimator(), simpleEstimator({ defaultComplexity: 1 })];
+const CACHED_COST_MEGABYTES = 8;
+/** No input type nests half as deep. Far deeper JSON would overflow the stack. */
+const MAX_VARIABLE_DEPTH = 20;
+/** A playlist with every list at its limit has nine tenths of this. */
+const MAX_VARIABLE_VALUES = 100_000;
+/** graphql-jit reports every fault in its variables, however many, so graphql-js checks any more than this first. */
+const MAX_UNCHECKED_VALUES = 2000;
+/** The most errors reported, of variables and of fields. Each of the first kind takes time to quote its value. */
+const MAX_ERRORS = { variables: 5, fields: 1000 };
 
 export interface Operation {
   document: DocumentNode;
@@ -37,60 +43,68 @@ function refusal(code: string, errors: readonly Partial<GraphQLError>[]): Execut
   return { errors: errors.map((error) => withCode(error, { code, message: error.message! })) };
 }
 
-/** Blanks the strings of variables, which no cost depends on, so that requests of one shape share an estimate. */
-function withoutStrings(_name: string, value: unknown): unknown {
-  if (typeof value === "string") return "";
-  return Array.isArray(value) && value.every((item) => typeof item === "string")
-    ? `[${value.length}]`
-    : value;
+/** How many values some JSON holds, or infinity if it nests more deeply than `depth`. */
+function countValues(value: unknown, depth: number): number {
+  if (typeof value !== "object" || value === null) return 1;
+  if (depth === 0) return Infinity;
+  return Object.values(value).reduce((sum: number, inner) => sum + countValues(inner, depth - 1), 1);
 }
 
 /** Checks an operation against the limits and runs it, remembering all that does not change between requests. */
 export class Executor {
-  private readonly verdicts = new WeakMap<DocumentNode, ExecutionResult | null>();
-  private readonly costs = new LRUCache<string, number>({
-    maxSize: COST_CACHE_CHARACTERS,
-    sizeCalculation: (_cost, key) => key.length,
-  });
-  private readonly plans = new LRUCache<string, { runs: number; compiled?: CompiledQuery }>({
-    max: MAX_COMPILED_QUERIES,
-  });
+  private readonly validShapes = new WeakMap<DocumentNode, QueryShape>();
+  private readonly costs = boundedCache<string, number>(CACHED_COST_MEGABYTES, () => 0);
+  private readonly compiler: Compiler;
 
   constructor(
     private readonly schema: GraphQLSchema,
     private readonly settings: ServerSettings,
-  ) {}
-
-  async run(call: Operation): Promise<ExecutionResult> {
-    const invalid = cached(this.verdicts, call.document, () => this.check(call.document));
-    if (invalid) return invalid;
-    // Apollo Server turns this into its own error about the operation's name.
-    if (!call.operation) return this.interpret(call);
-
-    if (!this.schema.getRootType(call.operation.operation))
-      return refusal("GRAPHQL_VALIDATION_FAILED", [{ message: "This API has no subscriptions." }]);
-    if (isDeeperThan(MAX_VARIABLE_DEPTH, call.request.variables))
-      return refusal("BAD_USER_INPUT", [{ message: `Variables may nest ${MAX_VARIABLE_DEPTH} deep.` }]);
-
-    const key = `${call.queryHash} ${call.operation.name?.value}`;
-    const unaffordable = this.checkCost(key, call, call.operation);
-    if (unaffordable) return unaffordable;
-
-    const running =
-      this.plan(key, call)?.query(undefined, call.context, call.request.variables) ?? this.interpret(call);
-    // A mutation is never abandoned, since its caller must learn whether it was stored.
-    const timed = running instanceof Promise && call.operation.operation === OperationTypeNode.QUERY;
-    const result = await (timed ? this.withinTime(running) : running);
-    if (!result.errors) return result;
-    if (result.data === undefined) return this.checkVariables(call, call.operation) ?? result;
-    return { data: result.data, errors: result.errors.map((error) => this.present(error, call.context)) };
+  ) {
+    this.compiler = new Compiler(schema, settings.compileAfterRuns);
   }
 
-  private check(document: DocumentNode): ExecutionResult | null {
-    const message = shapeProblem(document, this.settings);
-    if (message) return refusal("QUERY_TOO_COSTLY", [{ message }]);
-    const errors = validate(this.schema, document);
-    return errors.length > 0 ? refusal("GRAPHQL_VALIDATION_FAILED", errors) : null;
+  async run(call: Operation): Promise<ExecutionResult> {
+    const { document, operation, request, context } = call;
+    const invalid = !this.validShapes.has(document) && this.checkDocument(document);
+    if (invalid) return invalid;
+    // Apollo Server turns this into its own error about the operation's name.
+    if (!operation) return this.interpret(call);
+    if (!this.schema.getRootType(operation.operation))
+      return refusal("GRAPHQL_VALIDATION_FAILED", [{ message: "This API has no subscriptions." }]);
+
+    const key = `${call.queryHash} ${operation.name?.value}`;
+    const unaffordable = this.checkCost(key, call, operation);
+    if (unaffordable) return unaffordable;
+
+    const { maxResponseBytes } = this.settings;
+    const meter = new ResponseMeter(maxResponseBytes);
+    const compiled = this.compiler.compiled(key, document, operation, this.validShapes.get(document)!);
+    // A mutation is never abandoned or cut short, since its caller must learn whether it was stored.
+    const isQuery = operation.operation === OperationTypeNode.QUERY;
+    const interpret = (): Running => this.interpret(call, isQuery ? meter : undefined);
+    const running = compiled ? runCompiled(compiled, context, request.variables, interpret) : interpret();
+    const result = await (isQuery && running instanceof Promise ? this.withinTime(running) : running);
+    if (result.data === undefined) return this.checkVariables(call, operation) ?? result;
+    if (isQuery && !meter.admits(result.data)) {
+      const message = `The answer is larger than ${maxResponseBytes} bytes. Ask for smaller pages or fewer fields.`;
+      return refusal("QUERY_TOO_COSTLY", [{ message }]);
+    }
+    if (!result.errors) return result;
+    const errors = result.errors.toSorted(inQueryOrder).slice(0, MAX_ERRORS.fields);
+    return { data: result.data, errors: errors.map((error) => this.present(error, context)) };
+  }
+
+  private checkDocument(document: DocumentNode): ExecutionResult | undefined {
+    try {
+      const shape = queryShape(document, this.settings);
+      const errors = validate(this.schema, document);
+      if (errors.length > 0) return refusal("GRAPHQL_VALIDATION_FAILED", errors);
+      this.validShapes.set(document, shape);
+      return undefined;
+    } catch (error) {
+      if (error instanceof HorotoneError) return refusal(error.code, [error]);
+      throw error;
+    }
   }
 
   private checkVariables(
@@ -99,7 +113,7 @@ export class Executor {
   ): ExecutionResult | undefined {
     const definitions = operation.variableDefinitions ?? [];
     const { errors } = getVariableValues(this.schema, definitions, request.variables ?? {}, {
-      maxErrors: 20,
+      maxErrors: MAX_ERRORS.variables,
     });
     return errors && refusal("BAD_USER_INPUT", errors);
   }
@@ -110,19 +124,19 @@ export class Executor {
     operation: OperationDefinitionNode,
   ): ExecutionResult | undefined {
     const { variables } = call.request;
-    const shape = `${key} ${JSON.stringify(variables, withoutStrings)}`;
+    const values = countValues(variables, MAX_VARIABLE_DEPTH);
+    if (values > MAX_VARIABLE_VALUES) {
+      const message = `Variables may hold ${MAX_VARIABLE_VALUES} values, and nest ${MAX_VARIABLE_DEPTH} deep.`;
+      return refusal("BAD_USER_INPUT", [{ message }]);
+    }
+    const shape = `${key} ${costShape(variables)}`;
     let cost = this.costs.get(shape);
+    const invalid =
+      (cost === undefined || values > MAX_UNCHECKED_VALUES) && this.checkVariables(call, operation);
+    if (invalid) return invalid;
     if (cost === undefined) {
-      const invalid = this.checkVariables(call, operation);
-      if (invalid) return invalid;
       try {
-        const query = { query: call.document, operationName: operation.name?.value, variables };
-        cost = getComplexity({
-          ...query,
-          schema: this.schema,
-          estimators: ESTIMATORS,
-          maxQueryNodes: MAX_SELECTIONS + 1,
-        });
+        cost = queryCost(this.schema, call.document, operation, variables);
       } catch (error) {
         // An argument that its variable leaves null, though it may not be.
         if (error instanceof GraphQLError) return refusal("BAD_USER_INPUT", [error]);
@@ -131,24 +145,19 @@ export class Executor {
       this.costs.set(shape, cost);
     }
     if (cost <= this.settings.maxQueryCost) return undefined;
-    const message = `The query costs ${cost}, and the limit is ${this.settings.maxQueryCost}. Ask for smaller pages or fewer fields.`;
+    const message = `The query costs ${cost}, and the limit is ${this.settings.maxQueryCost}. Ask for smaller pages or fewer fields, or send shorter lists.`;
     return refusal("QUERY_TOO_COSTLY", [{ message }]);
   }
 
-  /** Compiling takes as long as dozens of interpreted runs, so it waits until a query has come again. */
-  private plan(key: string, { document, request }: Operation): CompiledQuery | undefined {
-    const plan = this.plans.get(key) ?? { runs: 0 };
-    if (plan.runs === 0) this.plans.set(key, plan);
-    if (plan.runs++ === this.settings.compileAfterRuns) {
-      const compiled = compileQuery(this.schema, document, request.operationName);
-      if (isCompiledQuery(compiled)) plan.compiled = compiled;
-    }
-    return plan.compiled;
-  }
-
-  private interpret({ document, request, context }: Operation): ExecutionResult | Promise<ExecutionResult> {
-    const { operationName, variables: variableValues } = request;
-    return execute({ schema: this.schema, document, operationName, variableValues, contextValue: context });
+  private interpret({ document, request, context }: Operation, meter?: ResponseMeter): Running {
+    return execute({
+      schema: this.schema,
+      document,
+      operationName: request.operationName,
+      variableValues: request.variables,
+      contextValue: context,
+      fieldResolver: meter?.resolve,
+    });
   }
 
   private withinTime(running: Promise<ExecutionResult>): Promise<ExecutionResult> {

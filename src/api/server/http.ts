@@ -2,29 +2,40 @@ import { randomUUID } from "node:crypto";
 import type { IncomingMessage } from "node:http";
 import { fastifyApolloHandler } from "@as-integrations/fastify";
 import fastifyCors from "@fastify/cors";
-import fastifyRateLimit from "@fastify/rate-limit";
+import fastifyRateLimit, { normalizeIP } from "@fastify/rate-limit";
 import Fastify, {
   LogController,
   type FastifyBaseLogger,
   type FastifyError,
   type FastifyInstance,
+  type FastifyRequest,
 } from "fastify";
 import type { GraphQLSchema } from "graphql";
 import type { ServerSettings } from "../../core/settings/server.js";
 import { Context, type Services } from "../context.js";
 import { createApollo } from "./apollo.js";
 import { errorBody, publicError } from "./errors.js";
+import { checkHosts } from "./hosts.js";
 import { createMetrics, type Metrics } from "./metrics.js";
 import { sendGraphiql, servePages, wantsPage } from "./pages.js";
 import { serveProbes } from "./probes.js";
 
 const REQUEST_ID = "x-request-id";
+const MAX_ADDRESS_CHARACTERS = 64;
 const REFUSAL_CODES: Record<number, string> = { 413: "QUERY_TOO_COSTLY", 429: "RATE_LIMITED" };
 
 /** The caller's id if it is plain enough to log and echo, else a new one. */
 function requestId({ headers }: IncomingMessage): string {
   const given = headers[REQUEST_ID];
   return typeof given === "string" && /^[\w.:-]{1,128}$/.test(given) ? given : randomUUID();
+}
+
+/**
+ * The key under which the rate limiter remembers a client behind a proxy. The header may hold any text, and a slice of a
+ * string keeps all of it in memory, so the key is a short copy.
+ */
+function forwardedAddress({ ip }: FastifyRequest): string {
+  return normalizeIP(Buffer.from(ip.slice(0, MAX_ADDRESS_CHARACTERS)).toString());
 }
 
 /** One log line and one observation for each request. Neither holds its query, variables or token. */
@@ -76,6 +87,7 @@ export async function createHttpServer(
   const metrics = createMetrics(serving);
   observeRequests(app, metrics);
   answerErrors(app, config);
+  checkHosts(app, config);
   if (config.corsOrigins.length > 0) {
     await app.register(fastifyCors, {
       origin: config.corsOrigins,
@@ -84,7 +96,10 @@ export async function createHttpServer(
       maxAge: 600,
     });
   }
-  await app.register(fastifyRateLimit, { global: false });
+  await app.register(fastifyRateLimit, {
+    global: false,
+    ...(config.trustedProxies.length > 0 && { keyGenerator: forwardedAddress }),
+  });
   serveProbes(app, serving, metrics);
   await servePages(app);
 

@@ -1,23 +1,57 @@
-import { Kind, type DocumentNode, type SelectionSetNode } from "graphql";
+import { Kind, visit, type ASTNode, type DocumentNode, type SelectionSetNode } from "graphql";
+import { cached, textBytes } from "../../core/cached.js";
+import { HorotoneError } from "../../core/errors.js";
 import type { ServerSettings } from "../../core/settings/server.js";
 
 /** Validation compares the selections of one field pair by pair, so its time grows with the square of this. */
 const MAX_REPEATS = 100;
-/** Bounds a query whose fragments multiply each other. */
+/** Bounds a query whose fragments multiply each other. Each value written among the arguments counts too. */
 export const MAX_SELECTIONS = 20_000;
+/** An alias is repeated for every item of a list, and in the path of every error below it. */
+const MAX_NAME_CHARACTERS = 200;
+const MAX_FRAGMENT_DEPTH = 50;
+/** The memory of a token with its part of the syntax tree, and of a line in the index that locates errors. */
+const BYTES = { token: 400, line: 16 };
 
-/** No input type nests half as deep. Far deeper JSON would overflow the stack. */
-export const MAX_VARIABLE_DEPTH = 20;
+/** The memory that a parsed query keeps. It holds its text and every token, comments included. */
+export function documentBytes({ loc }: DocumentNode): number {
+  let bytes = textBytes(loc!.source.body) * 2 + BYTES.line * loc!.endToken.line;
+  for (let token = loc!.startToken.next; token; token = token.next) bytes += BYTES.token;
+  return bytes;
+}
 
-export function isDeeperThan(depth: number, value: unknown): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return depth === 0 || Object.values(value).some((inner) => isDeeperThan(depth - 1, inner));
+/** The size of a document with its fragments written out. */
+export interface QueryShape {
+  selections: number;
+  aliases: number;
+  /** The sum of the lengths of the fields' paths. Compiled code spells out each path several times. */
+  pathCharacters: number;
+  /** Whether a field that `@skip` or `@include` may remove is selected again later, which then decides its order. */
+  hasMovableField: boolean;
 }
 
 type ShapeLimits = Pick<ServerSettings, "maxQueryDepth" | "maxQueryAliases">;
 
-/** The limit that a document passes with its fragments written out, if any. Safe to call before validation. */
-export function shapeProblem(document: DocumentNode, limits: ShapeLimits): string | undefined {
+function refuse(problem: string): never {
+  throw new HorotoneError("QUERY_TOO_COSTLY", `The query has ${problem}.`);
+}
+
+/** Measures a document, and throws at the first limit that it passes. Safe to call before validation. */
+export function queryShape(document: DocumentNode, limits: ShapeLimits): QueryShape {
+  const shape = { selections: 0, aliases: 0, pathCharacters: 0, hasMovableField: false };
+  /** For each selection, how many names and values its arguments and directives hold. */
+  const argumentSizes = new Map<ASTNode, number>();
+  let owner: ASTNode = document;
+  visit(document, {
+    enter(node) {
+      if (node.kind === Kind.NAME && node.value.length > MAX_NAME_CHARACTERS)
+        refuse(`a name of more than ${MAX_NAME_CHARACTERS} characters`);
+      if ("directives" in node) owner = node;
+      else if (/Value$|^Variable$/.test(node.kind))
+        argumentSizes.set(owner, (argumentSizes.get(owner) ?? 0) + 1);
+    },
+  });
+
   const executable = document.definitions.filter((definition) => "selectionSet" in definition);
   const fragments = new Map(
     executable.flatMap((node) =>
@@ -25,44 +59,54 @@ export function shapeProblem(document: DocumentNode, limits: ShapeLimits): strin
     ),
   );
   const open = new Set<SelectionSetNode>();
-  const repeats = new Map<string, number>();
-  let selections = 0;
+  /** One place in the answer, with the places inside it. */
+  type Place = { repeats: number; isConditional: boolean; pathLength: number; inner: Map<string, Place> };
+  const newPlace = (pathLength: number): Place => ({
+    repeats: 0,
+    isConditional: false,
+    pathLength,
+    inner: new Map(),
+  });
   let aliases = 0;
 
-  function check(set: SelectionSetNode | undefined, path: string, depth: number): string | undefined {
+  function check(set: SelectionSetNode | undefined, place: Place, depth: number, inCondition: boolean): void {
     // Validation reports unknown fragments and cycles.
-    if (!set || open.has(set)) return undefined;
-    open.add(set);
+    if (!set || open.has(set)) return;
+    if (open.add(set).size - depth > MAX_FRAGMENT_DEPTH)
+      refuse(`fragments nested more than ${MAX_FRAGMENT_DEPTH} deep`);
     for (const selection of set.selections) {
-      if (++selections > MAX_SELECTIONS) return `more than ${MAX_SELECTIONS} selections`;
-      let problem: string | undefined;
-      if (selection.kind === Kind.FIELD) {
-        const fieldPath = `${path}.${(selection.alias ?? selection.name).value}`;
-        const repeated = (repeats.get(fieldPath) ?? 0) + 1;
-        repeats.set(fieldPath, repeated);
-        if (depth > limits.maxQueryDepth) return `a depth of more than ${limits.maxQueryDepth}`;
-        if (selection.alias && ++aliases > limits.maxQueryAliases)
-          return `more than ${limits.maxQueryAliases} aliases`;
-        if (repeated > MAX_REPEATS)
-          return `the field \`${selection.name.value}\` more than ${MAX_REPEATS} times in one place`;
-        problem = check(selection.selectionSet, fieldPath, depth + 1);
-      } else {
-        const spread =
-          selection.kind === Kind.FRAGMENT_SPREAD
-            ? fragments.get(selection.name.value)
-            : selection.selectionSet;
-        problem = check(spread, path, depth);
+      shape.selections += 1 + (argumentSizes.get(selection) ?? 0);
+      if (shape.selections > MAX_SELECTIONS) refuse(`more than ${MAX_SELECTIONS} selections and values`);
+      const isConditional = inCondition || Boolean(selection.directives?.length);
+      if (selection.kind !== Kind.FIELD) {
+        const isSpread = selection.kind === Kind.FRAGMENT_SPREAD;
+        check(
+          isSpread ? fragments.get(selection.name.value) : selection.selectionSet,
+          place,
+          depth,
+          isConditional,
+        );
+        continue;
       }
-      if (problem) return problem;
+      const { value: name } = selection.alias ?? selection.name;
+      const inner = cached(place.inner, name, () => newPlace(place.pathLength + name.length));
+      shape.pathCharacters += inner.pathLength;
+      if (depth > limits.maxQueryDepth) refuse(`a depth of more than ${limits.maxQueryDepth}`);
+      if (selection.alias && ++aliases > limits.maxQueryAliases)
+        refuse(`more than ${limits.maxQueryAliases} aliases`);
+      if (++inner.repeats > MAX_REPEATS)
+        refuse(`the field \`${selection.name.value}\` more than ${MAX_REPEATS} times in one place`);
+      shape.hasMovableField ||= inner.isConditional;
+      inner.isConditional ||= isConditional;
+      check(selection.selectionSet, inner, depth + 1, isConditional && inner.repeats > 1);
     }
     open.delete(set);
-    return undefined;
   }
 
-  for (const [at, { selectionSet }] of executable.entries()) {
+  for (const { selectionSet } of executable) {
     aliases = 0;
-    const problem = check(selectionSet, String(at), 1);
-    if (problem) return `The query has ${problem}.`;
+    check(selectionSet, newPlace(0), 1, false);
+    shape.aliases = Math.max(shape.aliases, aliases);
   }
-  return undefined;
+  return shape;
 }

@@ -13,7 +13,6 @@ import { requireById } from "../entities/ids.js";
 import { EntityKind } from "../entities/kinds.js";
 import { Entity, entityNode } from "../entities/types.js";
 import { Link } from "../links/types.js";
-import type { Paced } from "../pacer.js";
 import { ConnectionOf, inRange, PageArgs, pageOf, pageSize, type Page } from "../relay/connection.js";
 
 const MAX_NEIGHBOURHOOD = 500;
@@ -86,12 +85,8 @@ export class SpaceResolver {
     "Its neighbours in exact Poincaré order, without itself and without blocked entities.",
     { complexity: pageCost(SEARCH_COST) },
   )
-  nearest(
-    @Root() root: Entity,
-    @Args(NearestArgs) args: NearestArgs,
-    @Ctx() { pacer }: Context,
-  ): Paced<Page<NeighbourEdge>> {
-    return pacer.run(() => nearestPage(root, args));
+  nearest(@Root() root: Entity, @Args(NearestArgs) args: NearestArgs): Page<NeighbourEdge> {
+    return nearestPage(root, args);
   }
 
   @FieldResolver(
@@ -101,10 +96,9 @@ export class SpaceResolver {
   )
   closestParent(
     @Root() root: Entity,
-    @Ctx() { pacer }: Context,
     @Arg("kind", EntityKind, KIND, { nullable: true }) kind?: Kind | null,
-  ): Paced<NeighbourEdge | null> {
-    return pacer.run(() => relative(root, "parent", kind));
+  ): NeighbourEdge | null {
+    return relative(root, "parent", kind);
   }
 
   @FieldResolver(
@@ -114,10 +108,9 @@ export class SpaceResolver {
   )
   closestChild(
     @Root() root: Entity,
-    @Ctx() { pacer }: Context,
     @Arg("kind", EntityKind, KIND, { nullable: true }) kind?: Kind | null,
-  ): Paced<NeighbourEdge | null> {
-    return pacer.run(() => relative(root, "child", kind));
+  ): NeighbourEdge | null {
+    return relative(root, "child", kind);
   }
 
   @Query(Float, "The Poincaré distance between two entities.")
@@ -137,16 +130,16 @@ export class SpaceResolver {
     "An entity with its best links and its nearest neighbours of each kind, or else an overview of the most played.",
     { complexity: listCost<{ first: number }>(({ first }) => Math.min(first, MAX_NEIGHBOURHOOD), 2000) },
   )
-  async neighbourhood(
+  neighbourhood(
     @Arg("around", ID, "The entity at the centre.", { nullable: true })
     around: string | null | undefined,
     @Arg("first", Int, `How many entities at most, up to ${MAX_NEIGHBOURHOOD}.`, { defaultValue: 300 })
     first: number,
-    @Ctx() { view, pacer }: Context,
-  ): Promise<Neighbourhood> {
+    @Ctx() { view }: Context,
+  ): Neighbourhood {
     const centre = around == null ? undefined : requireById(view, around, "around");
     const size = inRange("first", first, 1, MAX_NEIGHBOURHOOD);
-    const { entities, links } = await pacer.run(() => neighbourhood(view.graph, centre, size));
+    const { entities, links } = neighbourhood(view.graph, centre, size);
     return {
       entities: entities.map((entity) => entityNode(view, entity)),
       links: links.map((link) => new Link(view, link)),

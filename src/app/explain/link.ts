@@ -1,6 +1,6 @@
 import DataLoader from "dataloader";
-import { LRUCache } from "lru-cache";
 import type { BuildEvidence, StationEvidence } from "../../core/build.js";
+import { boundedCache } from "../../core/cached.js";
 import { refText, type EntityRef } from "../../core/kinds.js";
 import { Outcome } from "../../core/links.js";
 import type { Rows } from "../../core/rows.js";
@@ -10,11 +10,11 @@ import { explainLink } from "../../provenance/explain-link.js";
 import type { LinkExplanation } from "../../provenance/explanation.js";
 import type { LoadedBuild, View } from "../serving/view.js";
 
-const CACHED_STATION_BYTES = 64_000_000;
+const CACHED_STATION_MEGABYTES = 64;
 
 /** Roughly the memory that a station's evidence takes. */
 function bytesOf([station]: StationEvidence[]): number {
-  if (!station) return 100;
+  if (!station) return 0;
   const { candidates, weekly, artistSums, outsideWindow } = station;
   const columns = [candidates, weekly, artistSums].flatMap(
     (table) => Object.values(table) as ArrayBufferView[],
@@ -25,20 +25,20 @@ function bytesOf([station]: StationEvidence[]): number {
   );
 }
 
-/** Gives a parent's station, or none. All that are asked for in one tick share one round trip, and recent ones are kept. */
+/** Gives a parent's station, or none. All that are asked for in one turn of the event loop share one round trip, and recent ones are kept. */
 function stationReader({ store, id }: LoadedBuild): (parent: number) => Promise<StationEvidence[]> {
-  const recent = new LRUCache<number, StationEvidence[]>({
-    maxSize: CACHED_STATION_BYTES,
-    sizeCalculation: bytesOf,
-  });
-  const loader: DataLoader<number, StationEvidence[]> = new DataLoader(async (parents) => {
-    const read = await store
-      .readStations(id, parents)
-      .finally(() => parents.forEach((parent) => loader.clear(parent)));
-    const stations = read.map((station) => (station ? [station] : []));
-    parents.forEach((parent, at) => recent.set(parent, stations[at]));
-    return stations;
-  });
+  const recent = boundedCache<number, StationEvidence[]>(CACHED_STATION_MEGABYTES, bytesOf);
+  const loader: DataLoader<number, StationEvidence[]> = new DataLoader(
+    async (parents) => {
+      const read = await store
+        .readStations(id, parents)
+        .finally(() => parents.forEach((parent) => loader.clear(parent)));
+      const stations = read.map((station) => (station ? [station] : []));
+      parents.forEach((parent, at) => recent.set(parent, stations[at]));
+      return stations;
+    },
+    { batchScheduleFn: setImmediate },
+  );
   return async (parent) => recent.get(parent) ?? loader.load(parent);
 }
 
@@ -56,15 +56,32 @@ function readCatalogue({ store, id }: LoadedBuild): Promise<Rows> {
   return store.readCatalogue(id);
 }
 
+/** Decides when the work that follows a read is done. One read may answer thousands of fields at the same moment. */
+export interface Pace {
+  run<Result>(work: () => Result): Result | Promise<Result>;
+}
+
+const AT_ONCE: Pace = { run: (work) => work() };
+
 /** The counts behind a link. Undefined for one from the catalogue or from a rule. */
-export async function linkCandidate(view: View, { parent, child }: Link): Promise<Candidate | undefined> {
+export async function linkCandidate(
+  view: View,
+  { parent, child }: Link,
+  pace = AT_ONCE,
+): Promise<Candidate | undefined> {
   if (!hasBuiltLink(view.graph, parent, child)) return undefined;
-  const candidate = bestCandidate(view.graph, await stationsOf(view, parent), child);
+  const stations = await stationsOf(view, parent);
+  const candidate = await pace.run(() => bestCandidate(view.graph, stations, child));
   return candidate?.outcome === Outcome.linked ? candidate : undefined;
 }
 
 /** Explains a pair, reading from the store only what its parent needs. */
-export async function explainPair(view: View, parent: EntityRef, child: EntityRef): Promise<LinkExplanation> {
+export async function explainPair(
+  view: View,
+  parent: EntityRef,
+  child: EntityRef,
+  pace = AT_ONCE,
+): Promise<LinkExplanation> {
   const { graph } = view;
   const { build } = view.snapshot;
   const entity = graph.find(parent);
@@ -78,9 +95,6 @@ export async function explainPair(view: View, parent: EntityRef, child: EntityRe
   }
   const mayBePruned = (parent.kind === "Format" || parent.kind === "Genre") && build.settings.minLinks > 1;
   const catalogue = mayBePruned ? await view.build.readOnce(readCatalogue) : undefined;
-  return explainLink(
-    { graph, build, stations, outside: outside.filter((plays) => plays !== null), catalogue },
-    parent,
-    child,
-  );
+  const sources = { graph, build, stations, outside: outside.filter((plays) => plays !== null), catalogue };
+  return pace.run(() => explainLink(sources, parent, child));
 }

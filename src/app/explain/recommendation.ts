@@ -5,7 +5,7 @@ import type { LinkExplanation, LinkOutcome } from "../../provenance/explanation.
 import type { ListRequest } from "../recommend/list.js";
 import { ExplainedItems } from "../recommend/page.js";
 import type { View } from "../serving/view.js";
-import { explainPair } from "./link.js";
+import { explainPair, type Pace } from "./link.js";
 
 export type RecommendationOutcome =
   | "recommended"
@@ -88,13 +88,14 @@ export async function withSeedLink(
   { seeds }: ListRequest,
   item: EntityRef,
   fate: RecommendationFate,
+  pace?: Pace,
 ): Promise<RecommendationFate & { link?: LinkExplanation }> {
   const { graph } = view;
   const [seed] = seeds
     .filter(({ entity, weight }) => weight > 0 && linkKindBetween(graph.kind(entity), item.kind))
     .sort((a, b) => b.weight - a.weight);
   if (!seed) return fate;
-  const link = await explainPair(view, graph.ref(seed.entity), item);
+  const link = await explainPair(view, graph.ref(seed.entity), item, pace);
   const earlier = fate.outcome === "noData" && EARLIER_STAGES[link.outcome];
   return earlier ? { ...fate, link, outcome: earlier, summary: link.summary } : { ...fate, link };
 }

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { useParams } from "react-router";
 import { useApi } from "../api/hooks.js";
+import { useToken } from "../api/token.js";
 import { KIND_NAMES, linkKindName } from "../entities/kinds.js";
 import { BuildDocument, type BuildQuery } from "../generated/graphql.js";
 import { count, moment, words } from "../ui/format.js";
@@ -103,7 +104,7 @@ function BuildView({ build }: { build: Build }): ReactNode {
 }
 
 export function BuildPage(): ReactNode {
-  const query = useApi(BuildDocument, { id: useParams().id! });
+  const query = useApi(BuildDocument, { id: useParams().id!, isEditor: useToken() !== null });
   return (
     <Found
       query={query}

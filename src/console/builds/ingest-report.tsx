@@ -6,7 +6,7 @@ import { Facts, Table } from "../ui/tables.js";
 
 const TALLIES = ["read", "used", "duplicate", "outsideWindow", "rejected"] as const;
 
-function Files({ files }: Pick<ReportFragment, "files">): ReactNode {
+function Files({ files }: { files: NonNullable<ReportFragment["files"]> }): ReactNode {
   return (
     <Table
       label="Files"
@@ -42,7 +42,7 @@ export function IngestReport({ report }: { report: ReportFragment }): ReactNode 
         look="figures"
         of={Object.fromEntries(TALLIES.map((tally) => [words(tally), count(totals[tally])]))}
       />
-      {notes.map((note) => (
+      {notes?.map((note) => (
         <p key={note} className="panel">
           {note}
         </p>
@@ -57,10 +57,14 @@ export function IngestReport({ report }: { report: ReportFragment }): ReactNode 
           ]}
         />
       )}
-      <details>
-        <summary>{counted(files.length, "file")}</summary>
-        <Files files={files} />
-      </details>
+      {files ? (
+        <details>
+          <summary>{counted(files.length, "file")}</summary>
+          <Files files={files} />
+        </details>
+      ) : (
+        <p className="note">Editors who have signed in also see the files, and the notes on them.</p>
+      )}
       {mergeCount > 0 && (
         <details>
           <summary>{counted(mergeCount, "name")} with several spellings</summary>

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { useApi } from "../api/hooks.js";
+import { useToken } from "../api/token.js";
 import { EntityField } from "../entities/entity-fields.js";
 import { CHILD_KINDS, PARENT_KINDS } from "../entities/kinds.js";
 import { ExplainLinkDocument, type ExplainLinkQuery } from "../generated/graphql.js";
@@ -49,19 +50,18 @@ function Sources({ explanation: { window, sourceFiles, buildId } }: { explanatio
         of={{
           Window: window && `${day(window.from)} to ${day(window.to)}`,
           Build: <Link to={paths.build(buildId)}>The build that answered</Link>,
-          Files:
-            sourceFiles.length > 0 ? (
-              <details>
-                <summary>{counted(sourceFiles.length, "file")}</summary>
-                <ul className="note">
-                  {sourceFiles.map(({ name, sha256 }) => (
-                    <li key={name + sha256} title={`SHA-256 ${sha256}`}>
-                      {name}
-                    </li>
-                  ))}
-                </ul>
-              </details>
-            ) : null,
+          Files: sourceFiles?.length ? (
+            <details>
+              <summary>{counted(sourceFiles.length, "file")}</summary>
+              <ul className="note">
+                {sourceFiles.map(({ name, sha256 }) => (
+                  <li key={name + sha256} title={`SHA-256 ${sha256}`}>
+                    {name}
+                  </li>
+                ))}
+              </ul>
+            </details>
+          ) : null,
         }}
       />
     </Section>
@@ -98,7 +98,7 @@ export function LinkPage(): ReactNode {
   const values = useUrlValues();
   const pair = { parent: values.text("parent"), child: values.text("child") };
   const enabled = pair.parent !== "" && pair.child !== "";
-  const query = useApi(ExplainLinkDocument, pair, { enabled });
+  const query = useApi(ExplainLinkDocument, { ...pair, isEditor: useToken() !== null }, { enabled });
   return (
     <>
       <Question>
