@@ -7,6 +7,7 @@ import { ruleKind } from "../../editorial/rules/registry.js";
 import { emptyGraph, Graph } from "../../graph/graph.js";
 import { readRules } from "../../store/editorial.js";
 import type { Store } from "../../store/open-store.js";
+import { snapshotIfWhole } from "./whole-snapshot.js";
 
 function isCorrection({ action }: Rule): boolean {
   return "correction" in ruleKind(action);
@@ -24,7 +25,7 @@ export async function readCorrections(store: Store, now: number): Promise<Correc
   if (!stored.some(isCorrection)) return [];
   // The active build tells whether a new name is free, and which merges it has made already.
   const { activeBuildId } = await store.state();
-  const active = activeBuildId === null ? undefined : await store.readSnapshot(activeBuildId);
+  const active = activeBuildId === null ? undefined : await snapshotIfWhole(store, activeBuildId);
   const rules = new RuleSet(stored, now, active ? Date.parse(active.build.correctedAt) : -Infinity);
   return correctionsOf(applyRules(active ? new Graph(active) : emptyGraph(), rules));
 }

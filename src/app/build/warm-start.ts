@@ -6,6 +6,7 @@ import type { BuildSettings } from "../../core/settings/build.js";
 import { trainingSettings } from "../../core/settings/training.js";
 import type { BuildReader } from "../../core/store.js";
 import { linkedEntities } from "../../embedding/evidence.js";
+import { snapshotIfWhole } from "./whole-snapshot.js";
 import type { WarmStart } from "../../embedding/warm-start.js";
 
 /** A user who changes one of these asks for different vectors. */
@@ -51,7 +52,8 @@ export async function readWarmStart(
   settings: BuildSettings,
 ): Promise<WarmStart | undefined> {
   if (!settings.warmStart || !followsRecipe(baseline, settings)) return undefined;
-  const old = await store.readSnapshot(baseline.id);
+  const old = await snapshotIfWhole(store, baseline.id);
+  if (!old) return undefined;
   const from = oldIndexes(old.entities, entities, registry);
   const points = { embedding: old.embedding, from, links: old.links, plays: old.entities.plays };
   return knownShare(links, points) >= MIN_KNOWN_SHARE ? points : undefined;
