@@ -78,9 +78,12 @@ it("keeps a rollback through a restart on the same files, and through training",
   );
   expect(await activeId()).toBe(good);
 
+  // Neither the active build nor the one before it now tells that the rejected one has served.
+  await runCypher("MATCH (state:HorotoneState) SET state.previousBuildId = null");
+  expect((await plan()).rejected?.id).toBe(bad);
   await cliJson(["train"], neo4jEnvironment());
   expect((await plan()).rejected).toEqual({ id: bad, by: "rollback" });
-  expect((await plan({ settings: buildSettings.parse({ minLinks: 1, rank: 8 }) })).rejected).toBeUndefined();
+  expect((await plan({ settings: buildSettings.parse({ rank: 8 }) })).rejected).toBeUndefined();
 });
 
 it("builds new files, and files whose build was only replaced", async () => {
@@ -125,4 +128,16 @@ it("applies a waiting merge and split once, but builds for no block", async () =
   expect(await plan()).toEqual({ inputsChanged: false, waiting: 1 });
   await server.store.activate(corrected);
   expect(await plan()).toEqual({ inputsChanged: false, waiting: 1 });
+});
+
+it("builds again, with the corrections in force, when the active build is damaged", async () => {
+  await runCypher(
+    "MATCH (chunk:HorotoneChunk) WHERE chunk.id STARTS WITH $id SET chunk.data = left(chunk.data, 9)",
+    {
+      id: await activeId(),
+    },
+  );
+  const { id } = await runBuild(server.store, request);
+  expect(await activeId()).toBe(id);
+  expect(await artists()).toEqual(["LUSH", "Low", "Lush", "Ride", "Slowdive"]);
 });

@@ -1,9 +1,9 @@
 import type { BuildRecord } from "../../core/build.js";
 import { INPUT_KINDS, type InputPaths } from "../../core/counts.js";
 import type { BuildSettings } from "../../core/settings/build.js";
+import { wasActivated } from "../../store/activated.js";
 import { readRules } from "../../store/editorial.js";
 import type { Store } from "../../store/open-store.js";
-import { readState } from "../../store/state.js";
 import { listFiles, sha256Of } from "../../tables/files.js";
 import { waitingCorrections } from "./corrections.js";
 import type { BuildRequest } from "./pipeline.js";
@@ -68,11 +68,9 @@ export async function planStart(
   // Where only corrections set it apart from the active build, a newer correction deserves a build of its own.
   if (!inputsChanged && waitingCorrections(rules, latest, Date.now()) > 0) return plan;
 
-  const { previousBuildId } = await readState(store.database);
-  const hasServed = previousBuildId === latest.id || builds.some(({ basedOn }) => basedOn === latest.id);
-  if (!hasServed && latest.gateFailures.length > 0)
-    return request.force ? plan : { ...plan, rejected: { id: latest.id, by: "gate" } };
-  // A build that was killed between its last write and its activation was rejected by nobody.
-  if (!hasServed && latest.basedOn === active.id) return plan;
-  return { ...plan, rejected: { id: latest.id, by: "rollback" } };
+  if (await wasActivated(store.database, latest.id))
+    return { ...plan, rejected: { id: latest.id, by: "rollback" } };
+  // One that passed the gate and was never active was killed at its last step.
+  const isHeldBack = latest.gateFailures.length > 0 && !request.force;
+  return isHeldBack ? { ...plan, rejected: { id: latest.id, by: "gate" } } : plan;
 }
