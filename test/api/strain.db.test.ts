@@ -122,6 +122,13 @@ describe("a request with no token", () => {
       },
     ],
     [
+      "a huge listener's key",
+      {
+        query: `query ($k: String) { playlist(input: { listenerKey: $k, seeds: [{ kind: ARTIST, key: "metallica" }] }) { model } }`,
+        variables: { k: "x".repeat(1_000_000) },
+      },
+    ],
+    [
       "a huge bad variable",
       {
         query: "query ($r: RulesInput) { recommendedTracks(seeds: [], rules: $r) { confidence } }",

@@ -76,15 +76,21 @@ function lookUp(view: View, kind: Kind, { key, name, isrc }: TrackLookupArgs): E
   if (key != null) return nodeOrNull(view, view.graph.find({ kind, key }));
   return nodeOrNull(
     view,
-    name == null ? findByIsrc(view.graph, isrc!) : findByName(view.graph, kind, checkedName(name)),
+    name == null
+      ? findByIsrc(view.graph, checkedName(isrc!))
+      : findByName(view.graph, kind, checkedName(name)),
   );
 }
 
-function lookUpAll(view: View, kind: Kind, { keys, names }: BatchArgs): (Entity | null)[] {
+type Found = Entity | null | Promise<Entity | null>;
+
+function lookUpAll({ view, pacer }: Context, kind: Kind, { keys, names }: BatchArgs): Found[] {
   requireOne({ keys, names });
-  const wanted = keys?.map((key) => ({ key })) ?? names!.map((name) => ({ name }));
-  inRange(keys ? "keys.length" : "names.length", wanted.length, 0, MAX_BATCH);
-  return wanted.map((args) => lookUp(view, kind, args));
+  inRange(keys ? "keys.length" : "names.length", (keys ?? names!).length, 0, MAX_BATCH);
+  if (keys) return keys.map((key) => nodeOrNull(view, view.graph.find({ kind, key })));
+  return names!
+    .map(checkedName)
+    .map((name) => pacer.run(() => nodeOrNull(view, findByName(view.graph, kind, name))));
 }
 
 const batchCost: ComplexityEstimator = ({ args, childComplexity }) => {
@@ -128,16 +134,16 @@ export class LookupResolver {
     nullable: "itemsAndList",
     complexity: batchCost,
   })
-  artists(@Args(BatchArgs) args: BatchArgs, @Ctx() { view }: Context): (Entity | null)[] {
-    return lookUpAll(view, "Artist", args);
+  artists(@Args(BatchArgs) args: BatchArgs, @Ctx() context: Context): Found[] {
+    return lookUpAll(context, "Artist", args);
   }
 
   @Query([Track], "Many tracks, in the order asked for, with null for an unknown one.", {
     nullable: "itemsAndList",
     complexity: batchCost,
   })
-  tracks(@Args(BatchArgs) args: BatchArgs, @Ctx() { view }: Context): (Entity | null)[] {
-    return lookUpAll(view, "Track", args);
+  tracks(@Args(BatchArgs) args: BatchArgs, @Ctx() context: Context): Found[] {
+    return lookUpAll(context, "Track", args);
   }
 
   @Query(

@@ -12,6 +12,9 @@ import { SEEDED_COST } from "./list-resolver.js";
 import { adventureOf, checkedDay, historyOf, rulesOf, seedsOf } from "./requests.js";
 import { ListedPage, ListenerPlayType, Playlist, PlaylistItem } from "./types.js";
 
+/** The weekly rotation hashes the listener's key for each of thousands of tracks. */
+const MAX_KEY_CHARACTERS = 1000;
+
 @Resolver()
 export class PlaylistResolver {
   @Query(
@@ -29,6 +32,8 @@ export class PlaylistResolver {
     @Ctx() context: Context,
   ): Promise<Playlist> {
     const size = inRange("size", input.size, 1, MAX_PLAYLIST_SIZE);
+    for (const name of ["listenerKey", "experiment"] as const)
+      inRange(`${name}.length`, input[name]?.length ?? 0, 0, MAX_KEY_CHARACTERS);
     const active = context.view;
     const buildId = input.build == null ? active.build.id : decodeId("Build", input.build);
     const view =
