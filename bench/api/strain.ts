@@ -1,5 +1,6 @@
-import type { GraphQLSchema } from "graphql";
+import { get } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { GraphQLSchema } from "graphql";
 import { serverSettings } from "../../src/core/settings/server.js";
 import type { Catalogue } from "./heavy-queries.js";
 import { randomQuery } from "./random-queries.js";
@@ -16,6 +17,15 @@ export interface Strain {
   answerBytes: number;
   /** The longest that `/healthz` had to wait meanwhile. */
   heldMs: number;
+  /** How many times it answered. */
+  probes: number;
+}
+
+/** `fetch` now and then queues one request behind another on the same connection, so probes keep to their own. */
+function probe(url: string): Promise<unknown> {
+  return new Promise((resolve, reject) =>
+    get(`${url}/healthz`, (response) => response.resume().on("end", resolve)).on("error", reject),
+  );
 }
 
 /** Sends one request, and probes the server until it is answered. */
@@ -27,15 +37,16 @@ export async function strain({ url }: Pick<ServerProcess, "url">, request: Graph
   const asking = fetch(`${url}/graphql`, { method: "POST", headers, body }).then(
     async (response) => (answer = await response.arrayBuffer()),
   );
-  while (!answer) {
+  let probes = 0;
+  for (; !answer; probes++) {
     const began = performance.now();
-    await (await fetch(`${url}/healthz`)).text();
+    await probe(url);
     heldMs = Math.max(heldMs, performance.now() - began);
     await Promise.race([asking, sleep(PROBE_PAUSE_MS)]);
   }
   const { data, errors = [] } = JSON.parse(Buffer.from(answer).toString());
   const codes = [...new Set<string>(errors.map(({ extensions }: Json) => extensions.code))];
-  return { codes, isAdmitted: data !== undefined, answerBytes: answer.byteLength, heldMs };
+  return { codes, isAdmitted: data !== undefined, answerBytes: answer.byteLength, heldMs, probes };
 }
 
 /** Shrinks one seed's query until the server admits it. The hold is the longest of all the tries. */

@@ -9,37 +9,21 @@ export function tooSlow(limitSeconds: number): HorotoneError {
   return new HorotoneError("QUERY_TOO_COSTLY", `The query took more than ${limitSeconds} s.`);
 }
 
-/** The work that one request has waiting. */
-interface Backlog {
-  turnEndsAt: number;
-  /** Oldest first. */
-  jobs: (() => void)[];
-  /** Those that come before `jobs`, the next one last. */
-  due: (() => void)[];
-}
-
-/** The backlogs in the order of their turns. There is one rota because the process has one thread. */
-const rota = new Set<Backlog>();
-
 /** Resolves once every promise that can settle without input has, which includes writing out a job's result. */
 function promisesSettled(): Promise<void> {
   return new Promise((resolve) => process.nextTick(resolve));
 }
 
-/** Runs one job of each request after another, until the rota is empty. */
+/** The requests that wait for a turn, in order. There is one rota because the process has one thread. */
+const rota: Pacer[] = [];
+
 async function serveRota(): Promise<void> {
-  let turnEndsAt = 0;
-  for (const backlog of rota) {
+  for (let turnEndsAt = 0; rota.length > 0; rota.shift()) {
     if (performance.now() >= turnEndsAt) {
       await nextTurn();
       turnEndsAt = performance.now() + TURN_MS;
     }
-    backlog.turnEndsAt = turnEndsAt;
-    if (backlog.due.length === 0) backlog.due = backlog.jobs.splice(0).reverse();
-    backlog.due.pop()!();
-    await promisesSettled();
-    rota.delete(backlog);
-    if (backlog.due.length + backlog.jobs.length > 0) rota.add(backlog);
+    await rota[0].takeTurn(turnEndsAt);
   }
 }
 
@@ -49,28 +33,64 @@ async function serveRota(): Promise<void> {
  */
 export class Pacer {
   private readonly began = performance.now();
-  private readonly backlog: Backlog = { turnEndsAt: this.began + TURN_MS, jobs: [], due: [] };
+  private turnEndsAt = this.began + TURN_MS;
+  /** Whether it is working through its jobs, or is on the rota to do so. */
+  private isBusy = false;
+  private readonly jobs: (() => void)[] = [];
+  private started = 0;
   private overdue: HorotoneError | undefined;
 
   constructor(private readonly limitSeconds: number) {}
 
   /** Runs `work` at once or, if this turn is used up, in a later one. Past the time limit it gives up. */
   run<Result>(work: () => Result): Result | Promise<Result> {
-    if (performance.now() < this.backlog.turnEndsAt) return work();
-    const turn = new Promise<void>((resolve) => this.backlog.jobs.push(resolve));
-    const isIdle = rota.size === 0;
-    rota.add(this.backlog);
-    if (isIdle) void serveRota();
+    return performance.now() < this.turnEndsAt ? work() : this.enqueue(work);
+  }
+
+  /** `run` for work that goes on in promises. The clock cannot show it yet, so the next such work waits for them. */
+  runAlone<Result>(work: () => Result): Result | Promise<Result> {
+    if (this.isBusy || performance.now() >= this.turnEndsAt) return this.enqueue(work);
+    this.isBusy = true;
+    void this.finishTurn();
+    return work();
+  }
+
+  takeTurn(endsAt: number): Promise<void> {
+    this.turnEndsAt = endsAt;
+    this.jobs[this.started++]();
+    return this.finishTurn();
+  }
+
+  private async finishTurn(): Promise<void> {
+    await promisesSettled();
+    while (this.started < this.jobs.length && performance.now() < this.turnEndsAt) {
+      this.jobs[this.started++]();
+      await promisesSettled();
+    }
+    this.isBusy = false;
+    if (this.started < this.jobs.length) this.joinRota();
+  }
+
+  private enqueue<Result>(work: () => Result): Promise<Result> {
+    const turn = new Promise<void>((resolve) => this.jobs.push(resolve));
+    if (!this.isBusy) this.joinRota();
     return turn.then(() => {
       if (performance.now() - this.began <= this.limitSeconds * 1000) return work();
       throw (this.overdue ??= tooSlow(this.limitSeconds));
     });
   }
+
+  private joinRota(): void {
+    this.isBusy = true;
+    if (rota.push(this) === 1) void serveRota();
+  }
 }
 
-/** The same resolver, run in its request's turns. */
+/** The same resolver, run in its request's turns. type-graphql calls a method that has arguments from a promise. */
 export function paced<Root, Context extends { pacer: Pacer }, Args>(
   resolve: GraphQLFieldResolver<Root, Context, Args>,
+  hasArguments: boolean,
 ): GraphQLFieldResolver<Root, Context, Args> {
-  return (root, args, context, info) => context.pacer.run(() => resolve(root, args, context, info));
+  const how = hasArguments ? "runAlone" : "run";
+  return (root, args, context, info) => context.pacer[how](() => resolve(root, args, context, info));
 }

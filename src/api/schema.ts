@@ -50,7 +50,8 @@ export function createSchema(): GraphQLSchema {
   // Every resolver waits for its turn, except a mutation's, which must run however late it is.
   for (const type of Object.values(schema.getTypeMap()).filter(isObjectType)) {
     if (isIntrospectionType(type) || type === schema.getMutationType()) continue;
-    for (const field of Object.values(type.getFields())) field.resolve &&= paced(field.resolve);
+    for (const field of Object.values(type.getFields()))
+      field.resolve &&= paced(field.resolve, field.args.length > 0);
   }
   return schema;
 }

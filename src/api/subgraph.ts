@@ -59,8 +59,10 @@ export function asSubgraph(schema: GraphQLSchema): GraphQLSchema {
   const { _service, _entities } = assertObjectType(subgraph.getQueryType()).getFields();
   type Args = { representations: unknown[] };
   _service.resolve = () => ({ sdl });
-  _entities.resolve = paced((_root, { representations }: Args, context: Context) =>
-    representations.map((reference) => resolveReference(context, reference)),
+  _entities.resolve = paced(
+    (_root, { representations }: Args, context: Context) =>
+      representations.map((reference) => resolveReference(context, reference)),
+    false,
   );
   _entities.extensions = { complexity: listCost<Args>(({ representations }) => representations.length) };
   assertUnionType(subgraph.getType("_Entity")).resolveType = (value: Entity) => value.kind;

@@ -8,6 +8,8 @@ import { joinedWordsOf, Vocabulary, wordsOf, wordsOfSlug, type WordRange } from 
 
 /** A shorter word with one letter changed matches too much to mean anything. */
 const MIN_TYPO_LETTERS = 4;
+/** Nobody types a longer word, and the work of trying its typos grows with the square of its length. */
+const MAX_TYPO_LETTERS = 40;
 
 /** Added to ln(1 + plays), so each point is worth 2.7 times the plays. */
 const BONUS = { allInName: 3, beginsName: 1, coversName: 2 };
@@ -91,7 +93,7 @@ export class NameIndex {
     { graph, typos, base, found }: { graph: Graph; typos: boolean; base: number; found: TopK },
   ): void {
     const wanted = typed.map((word) =>
-      typos && word.length >= MIN_TYPO_LETTERS
+      typos && word.length >= MIN_TYPO_LETTERS && word.length <= MAX_TYPO_LETTERS
         ? this.vocabulary.beginningNearly(word)
         : [this.vocabulary.beginningWith(word)],
     );

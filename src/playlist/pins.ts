@@ -6,7 +6,7 @@ import type { ListItem } from "./select.js";
 /** This many of the newest pins claim their artist's share and their song before anything else. Older ones wait their turn. */
 const RESERVED_PINS = 100;
 /** Pins are scored this many at a time, once fewer than `PINS_IN_SIGHT` are left. That is more than any spacing spans. */
-const PINS_SCORED = 100;
+const PINS_SCORED = 64;
 const PINS_IN_SIGHT = 25;
 
 /** The pins on a list, and how to give some entities their scores in it. */
@@ -64,9 +64,10 @@ export class PinQueue {
     const places = new Map<number, number>();
     for (let next; places.size < PINS_SCORED && (next = this.rest.next().value);) places.set(...next);
     if (places.size === 0) return;
-    const items = Array.from(this.pins.score([...places.keys()]), (item) => ({
-      ...item,
-      pinnedAt: places.get(item.entity)!,
+    const items = Array.from(this.pins.score([...places.keys()]), ({ entity, score }) => ({
+      entity,
+      score,
+      pinnedAt: places.get(entity)!,
       fallback: false,
     }));
     this.coming.push(...items.sort((a, b) => a.pinnedAt - b.pinnedAt));

@@ -8,31 +8,29 @@ import type { ListItem } from "./select.js";
  * with the largest factor, so its work does not grow with the number of promotions.
  */
 export function* withPromotions(ranked: Iterable<ListItem>, promotions: ListSteers): Generator<ListItem> {
+  // What has been read, best first, and how much of it has been yielded.
   const plain: ListItem[] = [];
-  let next = 0;
-  /** Worst first. */
   const promoted: ListItem[] = [];
-
-  /** Yields what has been read and scores above `bar`. */
-  function* above(bar: number): Generator<ListItem> {
-    for (;;) {
-      const isPromotedNext = promoted.length > 0 && !(plain[next]?.score >= promoted.at(-1)!.score);
-      const item = isPromotedNext ? promoted.at(-1) : plain[next];
-      if (!item || item.score <= bar) return;
-      yield isPromotedNext ? promoted.pop()! : plain[next++];
-    }
-  }
+  let [plainAt, promotedAt] = [0, 0];
+  const takeAbove = (bar: number): ListItem | undefined => {
+    const plainScore = plainAt < plain.length ? plain[plainAt].score : -Infinity;
+    const promotedScore = promotedAt < promoted.length ? promoted[promotedAt].score : -Infinity;
+    if (Math.max(plainScore, promotedScore) <= bar) return undefined;
+    return promotedScore > plainScore ? promoted[promotedAt++] : plain[plainAt++];
+  };
 
   for (const item of ranked) {
-    const bar = item.fallback ? -Infinity : item.score * promotions.highestValue;
-    if (plain[next]?.score > bar || promoted[promoted.length - 1]?.score > bar) yield* above(bar);
-    const boost = item.fallback ? undefined : promotions.on(item.entity)?.value;
-    if (boost !== undefined) {
-      const raised = { ...item, boost, score: item.score * boost };
-      const at = bisect(0, promoted.length, (each) => bestFirst(promoted[each], raised) < 0);
+    const { entity, score, fallback } = item;
+    const bar = fallback ? -Infinity : score * promotions.highestValue;
+    for (let ready; (ready = takeAbove(bar));) yield ready;
+    const boost = promotions.on(entity)?.value;
+    if (fallback) yield item;
+    else if (boost === undefined) plain.push(item);
+    else {
+      const raised = { entity, score: score * boost, fallback, boost };
+      const at = bisect(promotedAt, promoted.length, (each) => bestFirst(raised, promoted[each]) < 0);
       promoted.splice(at, 0, raised);
-    } else if (item.fallback) yield item;
-    else plain.push(item);
+    }
   }
-  yield* above(-Infinity);
+  for (let ready; (ready = takeAbove(-Infinity));) yield ready;
 }

@@ -44,3 +44,18 @@ it("gives heavy requests turns about, and lets others in after each", async () =
   await Promise.all(jobs);
   expect(order.join(" ")).toBe("a1 other b1 other a2 other b2");
 });
+
+it("sees the time that work takes after it has returned a promise", async () => {
+  const pacer = new Pacer(30);
+  const order: string[] = [];
+  setImmediate(() => order.push("other"));
+  const jobs = ["a", "b"].map(async (name) =>
+    pacer.runAlone(async () => {
+      await Promise.resolve();
+      vi.advanceTimersByTime(100);
+      order.push(name);
+    }),
+  );
+  await Promise.all(jobs);
+  expect(order).toEqual(["a", "other", "b"]);
+});

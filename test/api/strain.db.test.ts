@@ -149,6 +149,16 @@ describe("a request with no token", () => {
     expect(heldMs).toBeLessThan(MAX_HELD_MS);
   });
 
+  it.each([45, 60])("lets others in between its %d slow fields", async (count) => {
+    const list = (at: number) =>
+      `playlist(input: { historyTrackKeys: $keys, adventure: ${at / 100} }) { items { reason } }`;
+    const query = `query ($keys: [String!]) { ${aliased(count, list)} }`;
+    const variables = { keys: catalogue.TRACK.slice(0, 1000).map(({ key }) => key) };
+    // The first run also compiles the smaller query, which uses up its first turn.
+    for (let run = 0; run < 2; run++)
+      expect((await strain(server, { query, variables })).probes).toBeGreaterThan(3);
+  });
+
   it("is answered when it is heavy but within the limits, and holds nobody up", async () => {
     const requests = { ...heavyQueries(catalogue), introspection: { query: getIntrospectionQuery() } };
     for (const [name, request] of Object.entries(requests)) {
