@@ -38,6 +38,7 @@ export class Pacer {
   private isBusy = false;
   private readonly jobs: (() => void)[] = [];
   private started = 0;
+  private readonly waiters: (() => void)[] = [];
   private overdue: HorotoneError | undefined;
 
   constructor(private readonly limitSeconds: number) {}
@@ -50,9 +51,14 @@ export class Pacer {
   /** `run` for work that goes on in promises. The clock cannot show it yet, so the next such work waits for them. */
   runAlone<Result>(work: () => Result): Result | Promise<Result> {
     if (this.isBusy || performance.now() >= this.turnEndsAt) return this.enqueue(work);
-    this.isBusy = true;
     void this.finishTurn();
     return work();
+  }
+
+  /** Resolves when no job is left, so that reads which different turns asked for can share one round trip. */
+  caughtUp(): Promise<void> {
+    if (!this.isBusy) void this.finishTurn();
+    return new Promise((resolve) => this.waiters.push(resolve));
   }
 
   takeTurn(endsAt: number): Promise<void> {
@@ -62,6 +68,7 @@ export class Pacer {
   }
 
   private async finishTurn(): Promise<void> {
+    this.isBusy = true;
     await promisesSettled();
     while (this.started < this.jobs.length && performance.now() < this.turnEndsAt) {
       this.jobs[this.started++]();
@@ -69,6 +76,7 @@ export class Pacer {
     }
     this.isBusy = false;
     if (this.started < this.jobs.length) this.joinRota();
+    else for (const resolve of this.waiters.splice(0)) resolve();
   }
 
   private enqueue<Result>(work: () => Result): Promise<Result> {

@@ -25,20 +25,17 @@ function bytesOf([station]: StationEvidence[]): number {
   );
 }
 
-/** Gives a parent's station, or none. All that are asked for in one turn of the event loop share one round trip, and recent ones are kept. */
+/** Gives a parent's station, or none. All that are asked for in one tick share one round trip, and recent ones are kept. */
 function stationReader({ store, id }: LoadedBuild): (parent: number) => Promise<StationEvidence[]> {
   const recent = boundedCache<number, StationEvidence[]>(CACHED_STATION_MEGABYTES, bytesOf);
-  const loader: DataLoader<number, StationEvidence[]> = new DataLoader(
-    async (parents) => {
-      const read = await store
-        .readStations(id, parents)
-        .finally(() => parents.forEach((parent) => loader.clear(parent)));
-      const stations = read.map((station) => (station ? [station] : []));
-      parents.forEach((parent, at) => recent.set(parent, stations[at]));
-      return stations;
-    },
-    { batchScheduleFn: setImmediate },
-  );
+  const loader: DataLoader<number, StationEvidence[]> = new DataLoader(async (parents) => {
+    const read = await store
+      .readStations(id, parents)
+      .finally(() => parents.forEach((parent) => loader.clear(parent)));
+    const stations = read.map((station) => (station ? [station] : []));
+    parents.forEach((parent, at) => recent.set(parent, stations[at]));
+    return stations;
+  });
   return async (parent) => recent.get(parent) ?? loader.load(parent);
 }
 
@@ -56,12 +53,13 @@ function readCatalogue({ store, id }: LoadedBuild): Promise<Rows> {
   return store.readCatalogue(id);
 }
 
-/** Decides when the work that follows a read is done. One read may answer thousands of fields at the same moment. */
+/** Decides when to read, and when to do the work that follows. One read may answer thousands of fields at once. */
 export interface Pace {
+  caughtUp(): Promise<void>;
   run<Result>(work: () => Result): Result | Promise<Result>;
 }
 
-const AT_ONCE: Pace = { run: (work) => work() };
+const AT_ONCE: Pace = { caughtUp: async () => {}, run: (work) => work() };
 
 /** The counts behind a link. Undefined for one from the catalogue or from a rule. */
 export async function linkCandidate(
@@ -70,6 +68,7 @@ export async function linkCandidate(
   pace = AT_ONCE,
 ): Promise<Candidate | undefined> {
   if (!hasBuiltLink(view.graph, parent, child)) return undefined;
+  await pace.caughtUp();
   const stations = await stationsOf(view, parent);
   const candidate = await pace.run(() => bestCandidate(view.graph, stations, child));
   return candidate?.outcome === Outcome.linked ? candidate : undefined;
@@ -85,6 +84,7 @@ export async function explainPair(
   const { graph } = view;
   const { build } = view.snapshot;
   const entity = graph.find(parent);
+  await pace.caughtUp();
   const stations = await stationsOf(view, entity);
   const outside = stations.map(({ outsideWindow }) => outsideWindow);
   const hasPlays = parent.kind === "Station" || parent.kind === "Artist";
