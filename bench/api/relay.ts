@@ -20,7 +20,8 @@ export class Relay {
   uri = "";
   private readonly server = createServer((client) => this.join(client));
   private held = false;
-  private trap: { signs: (string | Buffer)[]; spring: (line: Line, bytes: Buffer) => void } | undefined;
+  /** Says whether it has taken the bytes. */
+  private trap: ((line: Line, bytes: Buffer) => boolean) | undefined;
 
   private constructor(private readonly target: URL) {}
 
@@ -56,25 +57,29 @@ export class Relay {
 
   /** Once a client has sent all `signs` in turn on one connection, drops it, and leaves the last bytes to `spring`. */
   intercept(signs: (string | Buffer)[], spring: (line: Line, bytes: Buffer) => void): Promise<void> {
+    const seen = new Map<Line, number>();
     return new Promise((resolve) => {
-      this.trap = { signs, spring: (line, bytes) => resolve(spring(line, bytes)) };
+      this.trap = (line, bytes) => {
+        const count = seen.get(line) ?? 0;
+        if (!bytes.includes(signs[count])) return false;
+        seen.set(line, count + 1);
+        if (count + 1 < signs.length) return false;
+        this.trap = undefined;
+        line.dropped = true;
+        resolve(spring(line, bytes));
+        return true;
+      };
     });
   }
 
   private join(client: Socket): void {
     const database = connect(Number(this.target.port), this.target.hostname);
     const line = { client, database, dropped: false, forgotten: false };
-    let signsSeen = 0;
     this.lines.add(line);
     client.on("data", (bytes) => {
       if (line.dropped) return;
-      if (line.forgotten) return void client.resetAndDestroy();
-      const { trap } = this;
-      if (!trap || !bytes.includes(trap.signs[signsSeen]) || ++signsSeen < trap.signs.length)
-        return void database.write(bytes);
-      this.trap = undefined;
-      line.dropped = true;
-      trap.spring(line, bytes);
+      if (line.forgotten) client.resetAndDestroy();
+      else if (!this.trap?.(line, bytes)) database.write(bytes);
     });
     database.on("data", (bytes) => line.dropped || client.write(bytes));
     for (const [socket, other] of [

@@ -17,9 +17,9 @@ export interface Invocation<Flags> {
   note: (line: string) => void;
   /** Writes the result to stdout: as JSON with `--json`, else as `text` renders it. */
   print: <Result>(result: Result, text: (result: Result) => string) => void;
-  /** Connects on first use, starting the managed Neo4j if need be. It is closed when the command ends. */
+  /** Connects on first use, starting the managed Neo4j if need be, or fails. It is closed when the command ends. */
   connect: () => Promise<Store>;
-  /** The same, with any builds of an older format upgraded first. */
+  /** The same, with any builds of an older format upgraded first. A database that is down does not fail this. */
   store: () => Promise<Store>;
 }
 
@@ -48,7 +48,7 @@ export function action<Flags = object>(
     };
     let opening: Promise<Store> | undefined;
     let upgrading: Promise<Store> | undefined;
-    const connect = (): Promise<Store> =>
+    const open = (): Promise<Store> =>
       (opening ??= import("../store/open-store.js").then(({ openStore }) => openStore(config, note)));
     try {
       await body({
@@ -62,8 +62,12 @@ export function action<Flags = object>(
           stop();
           process.stdout.write(`${flags.json ? JSON.stringify(result, null, 2) : text(result)}\n`);
         },
-        connect,
-        store: () => (upgrading ??= connect().then((store) => upgraded(store, progress, note))),
+        connect: async () => {
+          const store = await open();
+          await store.state();
+          return store;
+        },
+        store: () => (upgrading ??= open().then((store) => upgraded(store, progress, note))),
       });
     } finally {
       stop();

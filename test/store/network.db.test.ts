@@ -1,8 +1,11 @@
+import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeEach, describe, expect, it, onTestFinished } from "vitest";
 import { COMMIT, type Line } from "../../bench/api/relay.js";
 import { databaseSettings } from "../../src/core/settings/database.js";
+import type { Rule } from "../../src/editorial/rule.js";
 import { restoreBackup } from "../../src/store/backup.js";
+import { appendChange, readRules } from "../../src/store/editorial.js";
 import { openStore } from "../../src/store/open-store.js";
 import { relayToNeo4j } from "../api/relay-to-neo4j.js";
 import { scratchFolder } from "../support/cli.js";
@@ -116,18 +119,39 @@ describe("a write that is retried", () => {
     return links();
   };
 
-  it("is applied once, even if the first commit reaches Neo4j late", async () => {
+  it("is applied once if its commit's reply is lost", async () => {
     const whole = await release(await directly(), "a");
     const { relay, store } = await throughRelay();
-    const late = (line: Line, bytes: Buffer) => {
-      line.client.resetAndDestroy();
-      setTimeout(() => line.database.write(bytes), 700);
-    };
-    for (const [id, fate] of Object.entries({ b: late, c: FATES["its reply is lost in a reset"] })) {
-      const caught = relay.intercept([":SPINS_TRACK {", COMMIT], fate);
-      expect(await release(store, id)).toEqual(whole);
-      await caught;
-    }
+    const caught = relay.intercept([":SPINS_TRACK {", COMMIT], FATES["its reply is lost in a reset"]);
+    expect(await release(store, "b")).toEqual(whole);
+    await caught;
+  });
+
+  it("is applied once if its first commit reaches Neo4j after the second", async () => {
+    const { relay, store } = await throughRelay();
+    let deliver!: () => Promise<unknown>;
+    void relay.intercept([":SPINS_TRACK {", COMMIT], ({ client, database }, bytes) => {
+      client.resetAndDestroy();
+      deliver = () => {
+        database.write(bytes);
+        return once(database, "data");
+      };
+    });
+    const whole = await release(store, "a");
+    await deliver();
+    expect(await links()).toEqual(whole);
+    expect(await release(await directly(), "b")).toEqual(whole);
+  });
+
+  it.each(Object.entries(FATES))("stores a rule once, and says so, when %s", async (_, fate) => {
+    const { relay, store } = await throughRelay();
+    const caught = relay.intercept(["AS wasStored"], fate);
+    const at = new Date().toISOString();
+    const rule = { id: "x", action: { type: "block" }, author: "a", reason: "r", createdAt: at } as Rule;
+    expect(await appendChange(store.database, [], [rule], { event: "create", author: "a", at })).toBe(true);
+    await caught;
+    expect(await readRules(store.database)).toMatchObject([{ id: "x", revision: 1 }]);
+    expect((await store.state()).editorialRevision).toBe(1);
   });
 
   it("reports what a restore added the first time", async () => {
