@@ -16,6 +16,8 @@ const RETRY_DELAYS_MS = { short: [0, 100], long: [20, 100, 400, 1000, 2000, 4000
  * lost connection, so after two losses an attempt may take as long as it needs.
  */
 const GRACES_MS = { usual: [1500, 6000], patient: [6000, 24_000] };
+/** Once a second attempt has proved slow but sound, the first grace is skipped for this long. */
+const SLOW_NETWORK_MS = 60_000;
 const COMMIT_POLL_MS = 50;
 
 /** A session whose work is watched. */
@@ -53,6 +55,7 @@ export class Database {
   private readonly bookmarkManager = neo4j.bookmarkManager();
   private readonly id = randomUUID();
   private operations = 0;
+  private slowUntil = 0;
 
   constructor(private readonly credentials: Credentials) {
     this.pool = new Pool(credentials);
@@ -102,14 +105,20 @@ export class Database {
   ): Promise<Value> {
     const operation = `${this.id}/${this.operations++}/`;
     let mayStillRun = false;
+    const graces = GRACES_MS[this.watchdog.patient ? "patient" : "usual"];
+    const skipped = performance.now() < this.slowUntil ? 1 : 0;
     for (let failures = 0, losses = 0; ;) {
       const tag = operation + (failures + losses);
-      const graceMs = GRACES_MS[this.watchdog.patient ? "patient" : "usual"][losses] ?? Infinity;
+      const graceMs = graces[skipped + losses] ?? Infinity;
+      const began = performance.now();
       try {
-        return await this.attempt(mode, { tag, graceMs }, async (session) => {
+        const value = await this.attempt(mode, { tag, graceMs }, async (session) => {
           if (mayStillRun) await endEarlierAttempts(runIn(session), operation, tag);
           return work(session);
         });
+        if (losses > 0 && performance.now() - began > graces[0])
+          this.slowUntil = performance.now() + SLOW_NETWORK_MS;
+        return value;
       } catch (error) {
         mayStillRun ||= mode === "WRITE" && (error instanceof ConnectionLost || isCut(error));
         if (error instanceof ConnectionLost) {
