@@ -32,14 +32,14 @@ export class ServerProcess {
     throw new Error(`node ${args.join(" ")} ended before it listened. Run it by hand to see why.`);
   }
 
-  static horotone(env: NodeJS.ProcessEnv): Promise<ServerProcess> {
+  static horotone(env: NodeJS.ProcessEnv, command = ["serve"]): Promise<ServerProcess> {
     const collectOnSignal = [
       "--expose-gc",
       "--import",
       `data:text/javascript,process.on("SIGUSR2", () => gc())`,
     ];
     return ServerProcess.start(
-      [...collectOnSignal, packagePath("dist/cli/main.js"), "serve", "--port", "0", "--json"],
+      [...collectOnSignal, packagePath("dist/cli/main.js"), ...command, "--port", "0", "--json"],
       env,
     );
   }

@@ -1,10 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { Turns } from "../../src/core/turns.js";
 import { distance } from "../../src/math/ball.js";
+import { heavyQueries, type Catalogue } from "./heavy-queries.js";
 import type { GraphQLRequest, Json, ServerProcess } from "./server-process.js";
 
 /** The time that an edit has to reach the server that did not take it. */
 const SPREAD_MS = 2000;
 const EDIT_PAUSE_MS = 500;
+const HEAVY_PAUSE_MS = 300;
+const PROBE_PAUSE_MS = 200;
 const BLOCKS_IN_FORCE = 10;
 const DISTANCE_TOLERANCE = 1e-9;
 
@@ -25,9 +29,16 @@ const UNDO = `mutation ($id: ID!) { ruleUndo(id: $id, reason: "soak") { rule { i
 /** Readers and an editor, who check every answer against what has been acknowledged. Edits go to the first server. */
 export class SoakClients {
   running = true;
-  /** When Neo4j was told to stop, until it is back. Meanwhile STORE_UNAVAILABLE is right for whatever needs it. */
-  outageSince: number | undefined;
+  /** Whether Neo4j is stopped or suspended. Meanwhile STORE_UNAVAILABLE is right for whatever needs it. */
+  isOutage = false;
+  /** When the servers last lost touch with Neo4j, until they have had time to regain it. */
+  cutOffSince: number | undefined;
   requests = 0;
+  heavyRequests = 0;
+  /** The longest wait for a STORE_UNAVAILABLE. */
+  slowestRefusalMs = 0;
+  /** Heavy queries take turns here, so that memory can be measured between two of them. */
+  readonly heavyTurns = new Turns();
   readonly wrongAnswers: string[] = [];
   readonly unexpectedErrors: string[] = [];
   /** For each acknowledged rule, the status that it must end with. Undefined where an undo got no answer. */
@@ -37,17 +48,19 @@ export class SoakClients {
   private readonly blocks = new Map<string, { rule: string; since: number }>();
 
   constructor(
-    private readonly servers: ServerProcess[],
+    /** The server that each client is sent to, as by a load balancer. */
+    readonly servers: ServerProcess[],
     private readonly artist: () => string,
     private readonly token: string,
   ) {}
 
-  async read(server: ServerProcess): Promise<void> {
+  async read(place: number): Promise<void> {
     for (let turn = 0; this.running; turn++) {
+      const server = this.servers[place];
       const key = this.artist();
       // An edit reaches the other server through Neo4j, so one made just before an outage waits for its end.
       const dueBefore =
-        server === this.servers[0] ? performance.now() : (this.outageSince ?? performance.now()) - SPREAD_MS;
+        server === this.servers[0] ? performance.now() : (this.cutOffSince ?? performance.now()) - SPREAD_MS;
       const query = [PAGE, PAGE, PAGE, PLAYLIST, SEARCH][turn % 5];
       const data = await this.ask(server, { query, variables: { key, evidence: turn % 5 === 0 } });
       if (!data || query === SEARCH) continue;
@@ -78,9 +91,31 @@ export class SoakClients {
     }
   }
 
+  /** Sends each server in turn the heaviest queries that it admits. */
+  async strain(catalogue: Catalogue): Promise<void> {
+    for (let round = 0; this.running; round++) {
+      for (const request of Object.values(heavyQueries(catalogue, round))) {
+        for (let place = 0; place < this.servers.length && this.running; place++) {
+          if (await this.heavyTurns.take(() => this.ask(this.servers[place], request))) this.heavyRequests++;
+          await sleep(HEAVY_PAUSE_MS);
+        }
+      }
+    }
+  }
+
+  /** A server that can answer from memory must stay in the load balancer. */
+  async probe(place: number): Promise<void> {
+    for (; this.running; await sleep(PROBE_PAUSE_MS)) {
+      const response = await fetch(`${this.servers[place].url}/readyz`);
+      const body = await response.text();
+      if (!response.ok) this.unexpectedErrors.push(`/readyz: ${body}`);
+    }
+  }
+
   /** Undefined if the request failed. */
   private async ask(server: ServerProcess, request: GraphQLRequest): Promise<Json> {
-    const beganInOutage = this.outageSince !== undefined;
+    const began = performance.now();
+    const beganInOutage = this.isOutage;
     const token = request.query.startsWith("mutation") ? this.token : undefined;
     const { data, errors } = await server
       .request(request, token)
@@ -90,10 +125,9 @@ export class SoakClients {
     const needsStore =
       token !== undefined || (request.query === PAGE && (request.variables as Json).evidence);
     const expected =
-      needsStore &&
-      (beganInOutage || this.outageSince !== undefined) &&
-      errors[0].extensions?.code === "STORE_UNAVAILABLE";
-    if (!expected) this.unexpectedErrors.push(JSON.stringify(errors[0]));
+      needsStore && (beganInOutage || this.isOutage) && errors[0].extensions?.code === "STORE_UNAVAILABLE";
+    if (expected) this.slowestRefusalMs = Math.max(this.slowestRefusalMs, performance.now() - began);
+    else this.unexpectedErrors.push(JSON.stringify(errors[0]));
     return undefined;
   }
 

@@ -10,6 +10,7 @@ import { openStore } from "../../src/store/open-store.js";
 import { relayToNeo4j } from "../api/relay-to-neo4j.js";
 import { scratchFolder } from "../support/cli.js";
 import { openTestStore, runCypher, wipeDatabase } from "../support/neo4j.js";
+import { startSampleServer } from "../support/server.js";
 import { publicView } from "./inspect.js";
 import { syntheticEvidence, writeBuild } from "./synthetic-build.js";
 
@@ -175,7 +176,23 @@ describe("a write that is retried", () => {
   });
 });
 
-it("gives the reason when Neo4j refuses a write", async () => {
+it("gives an editor the reason when Neo4j refuses a rule", async () => {
+  const server = await startSampleServer();
+  await runCypher("CREATE CONSTRAINT theirs FOR (node:HorotoneRule) REQUIRE node.reason IS UNIQUE");
+  onTestFinished(async () => {
+    await server.close();
+    await runCypher("DROP CONSTRAINT theirs");
+  });
+  const block = `mutation ($id: ID!) { entityBlock(id: $id, reason: "same") { rule { id } } }`;
+  const { artists } = await server.query(`{ artists(names: ["Metallica", "Modest Mouse"]) { id } }`);
+  await server.query(block, artists[0], await server.token());
+  expect(await server.request(block, artists[1], await server.token())).toMatchObject({
+    code: "STORE_REFUSED",
+    errors: [{ message: expect.stringContaining("already exists") }],
+  });
+});
+
+it("gives the reason when Neo4j refuses a build", async () => {
   const store = await directly();
   await runCypher("CREATE CONSTRAINT theirs FOR (node:HorotoneEntity) REQUIRE node.plays IS UNIQUE");
   onTestFinished(async () => {
