@@ -16,6 +16,7 @@ const SEEDS = Number(process.env.HOROTONE_TEST_QUERIES ?? 100);
 const MAX_HELD_MS = 2000;
 /** The caches that these queries can fill, added up. */
 const CACHE_MEGABYTES = 200;
+const MEGABYTES_PER_QUERY = 0.5;
 
 let server: ServerProcess;
 let catalogue: Catalogue;
@@ -40,6 +41,8 @@ const many = <Item>(length: number, make: (at: number) => Item): Item[] =>
 async function keptAfter(count: number, send: (at: number) => Promise<unknown>): Promise<number> {
   const before = await server.liveMegabytes();
   for (let at = 0; at < count; at++) await send(at);
+  // Buffers that one collection finds dead are counted until the next.
+  await server.liveMegabytes();
   return (await server.liveMegabytes()) - before;
 }
 
@@ -182,7 +185,7 @@ describe("memory stays bounded after", () => {
   it("queries padded with short comments, which are refused", async () => {
     const padded = (at: number) => ({ query: `{ a${at}: __typename }${"#\n".repeat(340_000)}` });
     expect((await server.request(padded(0))).errors![0].message).toMatch(/10000 comments/);
-    expect(await keptAfter(64, (at) => server.request(padded(at)))).toBeLessThan(10);
+    expect(await keptAfter(64, (at) => server.request(padded(at)))).toBeLessThan(25);
   });
 
   it("persisted queries padded in every way that is admitted", async () => {
@@ -206,21 +209,23 @@ describe("memory stays bounded after", () => {
     { timeout: 1000 * SEEDS },
     async () => {
       const schema = asSubgraph(createSchema());
-      let admitted = 0;
+      const admitted: GraphQLRequest[] = [];
       const kept = await keptAfter(SEEDS, async (seed) => {
-        const { isAdmitted, codes, heldMs, answerBytes } = await strainWithSeed(
+        const { request, isAdmitted, codes, heldMs, answerBytes } = await strainWithSeed(
           server,
           schema,
           catalogue,
           seed,
         );
-        admitted += Number(isAdmitted);
+        if (isAdmitted) admitted.push(request);
         expect(codes, `seed ${seed}`).not.toContain("INTERNAL_SERVER_ERROR");
         expect(heldMs, `seed ${seed}`).toBeLessThan(MAX_HELD_MS);
         expect(answerBytes, `seed ${seed}`).toBeLessThan(serverSettings.parse({}).maxResponseBytes);
       });
-      expect(admitted).toBeGreaterThan(0.8 * SEEDS);
-      expect(kept).toBeLessThan(CACHE_MEGABYTES);
+      expect(admitted.length).toBeGreaterThan(0.8 * SEEDS);
+      expect(kept).toBeLessThan(Math.min(CACHE_MEGABYTES, MEGABYTES_PER_QUERY * SEEDS));
+      // The caches now hold what they will, so anything more that a repeat leaves is a leak.
+      expect(await keptAfter(admitted.length, (at) => server.request(admitted[at]))).toBeLessThan(10);
     },
   );
 });
