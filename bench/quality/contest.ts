@@ -39,7 +39,7 @@ export type Lists = number[][];
 export function readData({ data, cache }: BenchContext, inputs: InputPaths): Promise<Counts> {
   const paths = Object.entries(inputs).map(([input, names]) => [
     input,
-    names.map((name) => resolve(data!, name)),
+    names.map((name) => name.replace(/[^=]*$/, (path) => resolve(data!, path))),
   ]);
   const workDirectory = join(cache, "quality-ingest");
   return readInputs(undefined, {

@@ -1,6 +1,3 @@
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { gunzipSync } from "node:zlib";
 import { cached } from "../../src/core/cached.js";
 import type { Counts } from "../../src/core/counts.js";
 import { kindRange } from "../../src/core/entities.js";
@@ -32,21 +29,12 @@ export interface Radio extends Pick<TrainedModels, "graph" | "recommenders"> {
   counts: Counts;
 }
 
-/** SiriusXM and both Last.fm sets. The two sets number their listeners alike, so one is given other ids. */
+/** SiriusXM and both Last.fm sets. The two sets number their listeners alike, so one is labelled. */
 export function readEverything(context: BenchContext): Promise<Counts> {
-  const renamed = join(context.cache, "hetrec-listens.tsv");
-  const text = gunzipSync(readFileSync(join(context.data!, "lastfm-artists/listens.tsv.gz"))).toString();
-  writeFileSync(
-    renamed,
-    text.replace(/\n(?=\d)/g, "\nhetrec-").replace(/(?<=\nhetrec-\d+\t)(?=\d)/g, "hetrec-"),
-  );
-  const artists = join(context.cache, "hetrec-artists.tsv");
-  const names = gunzipSync(readFileSync(join(context.data!, "lastfm-artists/artists.tsv.gz"))).toString();
-  writeFileSync(artists, names.replace(/\n(?=\d+\t)/g, "\nhetrec-"));
   return readData(context, {
     spins: ["siriusxm/spins"],
-    artists: ["artist-genres", artists],
-    listens: ["lastfm-tracks/listens.tsv.gz", renamed],
+    artists: ["artist-genres", "hetrec=lastfm-artists/artists.tsv.gz"],
+    listens: ["lastfm-tracks/listens.tsv.gz", "hetrec=lastfm-artists/listens.tsv.gz"],
     tracks: ["lastfm-tracks/tracks.tsv.gz"],
   });
 }

@@ -5,7 +5,7 @@ import type { Rows } from "./rows.js";
 
 export const INPUT_KINDS = ["spins", "artistStations", "listens", "stations", "artists", "tracks"] as const;
 export type InputKind = (typeof INPUT_KINDS)[number];
-/** Files, folders or globs for each input. */
+/** Files, folders or globs for each input. Each may have a label before it, as in `ana=export`. */
 export type InputPaths = Partial<Record<InputKind, string[]>>;
 
 /** First and last day of the lookback window in UTC, as `YYYY-MM-DD`. */

@@ -1,10 +1,13 @@
 import type { InputKind } from "../core/counts.js";
 import { HorotoneError } from "../core/errors.js";
-import { plainHeader, type TableSchema } from "../tables/headers.js";
+import { matchColumns, plainHeader, type TableSchema } from "../tables/headers.js";
 
 const words = (text: string): string[] => text.split(" ");
 const suffixed = (stems: string, suffix: string): string[] => words(stems).map((stem) => stem + suffix);
 const named = (stems: string): string[] => words(stems).flatMap((stem) => [`${stem}name`, stem]);
+
+const crossed = (...lists: string[]): string[] =>
+  lists.reduce((stems, list) => stems.flatMap((stem) => words(list).map((word) => stem + word)), [""]);
 
 const STATION = "station channel radio callsign radiostation callletters";
 const ARTIST = "artist performer artists trackartist trackartists";
@@ -15,7 +18,7 @@ const COUNT = "plays playcount count weight listens listencount scrobbles stream
 const station = [...suffixed(STATION, "id"), ...words(STATION), ...suffixed(STATION, "name")];
 const stationName = named(STATION);
 const format = named("format stationformat radioformat channelformat channelgenre stationgenre");
-const user = [...suffixed(USER, "id"), ...named(USER)];
+const user = [...suffixed(USER, "id"), ...named(USER), "appleidnumber"];
 const artistId = suffixed(ARTIST, "id");
 const trackId = suffixed("track song title item recording", "id");
 const genres = named("genres genre primarygenre artistgenres artistgenre trackgenre tags");
@@ -30,7 +33,8 @@ const artist = [
   ...words("mastermetadataalbumartistname trackmetadataartistname artisttext band"),
 ];
 const title = [
-  ...named("title tracktitle songtitle song track"),
+  ...named("title tracktitle songtitle song track recording recordingtitle"),
+  ...words("contentname contenttitle itemtitle"),
   ...words("mastermetadatatrackname trackmetadatatrackname"),
 ];
 const album = [
@@ -41,10 +45,15 @@ const playedAt = [
   ...words(
     "playedat listenedat uts dateuts timestamp ts datetime playedon airedat airdate playdate dateplayed",
   ),
-  ...words("date playeddate startedat utctime endtime played day time timeplayed playtime airtime starttime"),
+  ...crossed("eventstart eventend event start end play played listen scrobble", "timestamp datetime"),
+  ...words("date playeddate startedat utctime endtime endedat scrobbledat streamedat eventtime eventdate"),
+  ...words("played time timeplayed playtime airtime starttime start started day"),
 ].flatMap((header) => [header, `${header}utc`]);
 
 const DATE_ALONE = words("date playdate airdate dateplayed");
+const HEARD =
+  "played playduration playedduration playtime timeplayed durationplayed listened listenduration listentime listeningtime";
+const heardIn = (units: string): string[] => [...crossed(units, "played listened"), ...crossed(HEARD, units)];
 
 const track = {
   track_id: trackId,
@@ -52,14 +61,23 @@ const track = {
   artist,
   title,
   album,
-  duration: words("durationseconds durationsec durations duration length"),
-  duration_ms: words("durationms trackmetadataadditionalinfodurationms"),
+  duration: words("durationseconds durationsec durations duration length trackduration tracklength"),
+  duration_ms: [
+    ...crossed("duration trackduration tracklength length mediadurationin", "ms milliseconds"),
+    "trackmetadataadditionalinfodurationms",
+  ],
   artwork,
   isrc: words("isrc isrccode trackmetadataadditionalinfoisrc"),
 };
-const when = {
+const play = {
   played_at: playedAt,
-  time: words("time timeplayed playedtime playtime airtime starttime timeofday timeutc played"),
+  time: words("time timeplayed playedtime playtime airtime starttime timeofday timeutc played start started"),
+  ms_played: [...heardIn("ms millis milliseconds"), "trackmetadataadditionalinfomsplayed"],
+  seconds_played: heardIn("s sec secs seconds"),
+  time_played: words("playduration playedduration durationplayed listenduration listeningtime timelistened"),
+  end_reason: words("endreason reasonend endreasontype stopreason endtype"),
+  skipped: words("skipped skip isskipped isskip wasskipped"),
+  type: words("playtype eventtype event entrytype itemtype contenttype mediatype type kind category"),
 };
 const NEEDS_TRACK = [
   ["artist", "artist_id", "track_id"],
@@ -73,11 +91,11 @@ export const INPUT_SCHEMAS: Record<InputKind, TableSchema> = {
       station_name: stationName,
       format,
       ...track,
-      ...when,
+      ...play,
       spins: words(`spins spincount ${COUNT}`),
       days: words("days daycount"),
     },
-    needs: [["station"], ...NEEDS_TRACK, ["played_at", "spins + days"]],
+    needs: [...NEEDS_TRACK, ["played_at", "spins + days"]],
   },
   artistStations: {
     columns: {
@@ -85,16 +103,20 @@ export const INPUT_SCHEMAS: Record<InputKind, TableSchema> = {
       seed_artist: [...named(SEED), ...named("station")],
       user,
       ...track,
-      ...when,
+      ...play,
       starts: words(`starts startcount trials ${COUNT}`),
       completions: words("completions completioncount completes successes"),
       completed: words("completed complete iscompleted finished"),
     },
-    needs: [["seed_artist", "seed_artist_id"], ...NEEDS_TRACK, ["starts + completions", "completed"]],
+    needs: [
+      ["seed_artist", "seed_artist_id"],
+      ...NEEDS_TRACK,
+      ["starts + completions", "completed", "end_reason", "skipped"],
+    ],
   },
   listens: {
-    columns: { user, ...track, ...when, plays: words(COUNT), ms_played: ["msplayed"] },
-    needs: [["user"], NEEDS_TRACK[0]],
+    columns: { user, ...track, ...play, plays: words(COUNT) },
+    needs: [NEEDS_TRACK[0]],
   },
   stations: {
     columns: {
@@ -126,19 +148,64 @@ export const INPUT_SCHEMAS: Record<InputKind, TableSchema> = {
   },
 };
 
-export const lastResorts: TableSchema["lastResorts"] = (matched, headers) => [
+const lastResorts: TableSchema["lastResorts"] = (matched, headers) => [
   // Beside a column of dates, one called `timestamp` or `played at` may hold the time of day alone.
   ["time", "played_at" in matched ? DATE_ALONE : []],
   // In Last.fm's JSON a scrobble's title is its `name`.
   ["title", headers.includes("date.uts") ? ["name"] : []],
 ];
 
-/** Reads the values of `--column`. */
+/** The end of a header that names something, as in `anon_user_key` or `song_label`. */
+const naming = (stems: string): RegExp =>
+  new RegExp(`(?:${words(stems).join("|")})(?:name|title|label|text|id|key|code|hash|sha1|uuid|guid)?$`);
+
+/** Headers that we cannot match, but which probably hold a column that a log may otherwise do without. */
+const LOOKS_LIKE = {
+  user: naming(
+    `${USER} username person uid login email owner household visitor viewer nutzer utilisateur usuario ^who ^fan ^client`,
+  ),
+  station: naming(`${STATION} outlet network broadcaster calls sender emisora ^service ^stream`),
+  title:
+    /^(?!album|release|playlist|episode|audiobook|show|station|channel).*(?:title|tit(?:el|re|ulo|olo)|song|track|tune|cancion)(?:name|text|label|description)?$|^(?:name|itemname|work)$/,
+};
+
+/** The column that says whose log it is. A file without one is the log of a single station or listener. */
+export const OWNER_COLUMN: Partial<Record<InputKind, "station" | "user">> = {
+  spins: "station",
+  listens: "user",
+};
+
+/**
+ * What a file with these headers must have. An optional column is needed where an unmatched header looks like it,
+ * since to go on would merge people or drop titles. A list of tracks that was only found in a folder is not a log.
+ */
+export function schemaFor(
+  input: InputKind,
+  headers: string[],
+  { overrides, label, isNamed }: { overrides: Map<string, string>; label?: string; isNamed: boolean },
+): TableSchema {
+  const { columns, needs } = INPUT_SCHEMAS[input];
+  const taken = Object.entries(columns).filter(([column]) => overrides.get(column) !== "");
+  const schema = { columns: Object.fromEntries(taken), needs: [...needs], overrides, lastResorts };
+  const owner = OWNER_COLUMN[input];
+  if (!owner) return schema;
+  const matched = matchColumns(headers, schema);
+  const spare = headers.filter((_, at) => !Object.values(matched).includes(at)).map(plainHeader);
+  const isSuspected = (column: keyof typeof LOOKS_LIKE): boolean =>
+    overrides.get(column) !== "" && spare.some((header) => LOOKS_LIKE[column].test(header));
+  if (isSuspected(owner) && !(label && input === "spins")) schema.needs.push([owner]);
+  if (input === "listens" && "artist" in matched && isSuspected("title"))
+    schema.needs.push(["title", "track_id"]);
+  if (input === "listens" && !isNamed) schema.needs.push(["user", "played_at", "plays"]);
+  return schema;
+}
+
+/** Reads the values of `--column`. An empty header says that the files have no such column. */
 export function parseOverrides(pairs: string[]): Map<string, string> {
   const known = new Set(Object.values(INPUT_SCHEMAS).flatMap(({ columns }) => Object.keys(columns)));
   return new Map(
     pairs.map((pair) => {
-      const [, name = "", header] = /^(.+?)=(.+)$/.exec(pair) ?? [];
+      const [, name = "", header] = /^(.+?)=(.*)$/.exec(pair) ?? [];
       const column = [...known].find(
         (ours) => plainHeader(ours) === plainHeader(name).replace(/^genre$/, "genres"),
       );

@@ -4,7 +4,6 @@ import type { Progress } from "../core/progress.js";
 import type { IngestSettings } from "../core/settings/ingest.js";
 import { sum } from "../math/arrays.js";
 import { Catalogue } from "./catalogue.js";
-import { describeCause } from "./causes.js";
 import { DAY_SECONDS, dayText, LATEST_TIME } from "../text/dates.js";
 import { toEntities } from "./identity/entities.js";
 import type { Mention } from "./identity/mention.js";
@@ -13,12 +12,23 @@ import { dropRareGuests } from "./identity/tracks.js";
 import { emptyInput, openInputs, type InputFile } from "./input-files.js";
 import { countLog, type Span } from "./logs/count.js";
 import { ListenerSink } from "./logs/listener-sink.js";
+import { ListenerSources } from "./logs/listener-sources.js";
 import { readMentions, spellingsOf, uploadEntities } from "./logs/mentions.js";
 import { registerReaders } from "./logs/row-sql.js";
 import { StationSink } from "./logs/station-sink.js";
+import { findBody } from "./logs/stray-dates.js";
 import { LOG_INPUTS, surveyLog, type Log } from "./logs/survey.js";
-import { checkRejects, logRejects, stopAtFatalRow, writeRejects, type RejectLister } from "./rejects.js";
+import {
+  checkRejects,
+  isFatal,
+  logRejects,
+  stopAtFatalRow,
+  strayDateNotes,
+  writeRejects,
+  type RejectLister,
+} from "./rejects.js";
 import { buildReport } from "./report.js";
+import { checkCatalogueIds, labelIds } from "./sources.js";
 import { withWorkspace, type Workspace } from "../tables/workspace.js";
 
 export interface IngestOptions {
@@ -32,8 +42,6 @@ export interface IngestOptions {
 
 /** A name that had to be rearranged is shown only if the data never has it the right way round. */
 const REARRANGED_WEIGHT = 1e-9;
-
-const isFatal = (cause: number): boolean => cause > 0 && describeCause(cause).severity === "fatal";
 
 function checkNotEmpty(files: InputFile[]): void {
   if (files.length > 0 && files.every(({ report }) => report.read === 0)) {
@@ -61,7 +69,6 @@ async function surveyLogs(
 ): Promise<Log[]> {
   const endsAt = settings.asOf ? Date.parse(settings.asOf) / 1000 + DAY_SECONDS : LATEST_TIME;
   const logs: Log[] = [];
-  registerReaders(workspace, files);
   for (const input of LOG_INPUTS) {
     const own = files.filter((file) => file.input === input);
     if (own.length === 0) continue;
@@ -73,7 +80,13 @@ async function surveyLogs(
     checkNotEmpty(own);
     logs.push(log);
   }
-  return logs;
+  // `asOf` fixes the window, so that no row can move it.
+  const days = logs.flatMap((log) => log.days);
+  if (settings.asOf || days.length === 0 || files[0].body) return logs;
+  const { first, last } = findBody(days, { ...settings, today: Math.floor(Date.now() / 1000 / DAY_SECONDS) });
+  if (days.every(({ day }) => day >= first && day <= last)) return logs;
+  for (const file of files) file.body = { startsAt: first * DAY_SECONDS, endsAt: (last + 1) * DAY_SECONDS };
+  return surveyLogs(files, workspace, settings);
 }
 
 /** The window is whole days in UTC, and ends with the day of the newest play unless `asOf` names another. */
@@ -131,10 +144,13 @@ export function ingest(inputs: InputPaths, options: IngestOptions): Promise<Coun
 
   return withWorkspace(workDirectory, settings.threads, async (workspace) => {
     step();
-    const { files, notes } = await openInputs(inputs, settings, workspace);
+    const { files, notes, ...found } = await openInputs(inputs, settings, workspace);
     const catalogueFiles = files.filter((file) => !LOG_INPUTS.some((input) => input === file.input));
+    labelIds(files, catalogueFiles);
     const catalogue = await readCatalogue(catalogueFiles, workspace, settings);
+    await checkCatalogueIds(catalogueFiles, workspace);
     step();
+    registerReaders(workspace, files);
     const logs = await surveyLogs(files, workspace, settings);
     const { span, window } = findWindow(logs, settings);
     step();
@@ -153,27 +169,34 @@ export function ingest(inputs: InputPaths, options: IngestOptions): Promise<Coun
     const plays = new Float64Array(identities.drafts.length);
     const stationSink = new StationSink(identities.drafts, identities.entityCount, span.startsAt);
     const listenerSink = new ListenerSink();
+    const sources = new ListenerSources(files);
     let listenerKeys: string[] = [];
     for (const named of byLog) {
       step();
       const { log, items } = named;
       // Listens come last, so their keys are the ones that remain.
       listenerKeys = await uploadEntities(named, workspace);
-      const sink = log.input === "listens" ? listenerSink : stationSink;
-      creditPlays(
-        items,
-        await countLog(log, sink, { workspace, files, span, itemCount: items.length }),
-        plays,
-      );
+      const isListens = log.input === "listens";
+      const itemPlays = await countLog(log, isListens ? listenerSink : stationSink, {
+        workspace,
+        files,
+        span,
+        itemCount: items.length,
+        drafts: identities.drafts,
+        sources: isListens ? sources : undefined,
+      });
+      creditPlays(items, itemPlays, plays);
     }
 
     step();
+    const listenerSources = sources.finish(listenerKeys, settings.joinListeners);
     const listRejects: RejectLister = (file, visit) => {
       const log = logs.find(({ input }) => input === file.input);
       return (log ? logRejects(log, workspace, true) : catalogue.listRejects)(file, visit);
     };
     const rejectsPath = await writeRejects(files, listRejects, workDirectory);
     await checkRejects(files, listRejects, { maxRejects: settings.maxRejects, rejectsPath });
+    notes.push(...(await strayDateNotes(files, listRejects)));
 
     dropRareGuests(identities.draftsByKind.Track);
     const merged = Object.values(identities.draftsByKind).flatMap((drafts) => drafts.chooseNames());
@@ -185,7 +208,7 @@ export function ingest(inputs: InputPaths, options: IngestOptions): Promise<Coun
       listeners: listenerSink.finish(listenerKeys),
       window,
       registry: identities.registry,
-      report: buildReport(files, { window, merged, plays, rejectsPath, notes }),
+      report: buildReport(files, { window, merged, plays, rejectsPath, notes, listenerSources, ...found }),
     };
     step();
     return counts;

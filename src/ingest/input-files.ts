@@ -1,24 +1,21 @@
-import { basename, dirname, resolve, sep } from "node:path";
 import { cached } from "../core/cached.js";
 import { INPUT_KINDS, type InputKind, type InputPaths } from "../core/counts.js";
 import { HorotoneError } from "../core/errors.js";
-import type { FileReport } from "../core/ingest-report.js";
+import type { FileReport, IngestReport } from "../core/ingest-report.js";
 import type { IngestSettings } from "../core/settings/ingest.js";
 import { fileError } from "../tables/file-errors.js";
-import { plainHeader, type TableSchema } from "../tables/headers.js";
-import { INPUT_SCHEMAS, parseOverrides, lastResorts } from "./columns.js";
+import { plainHeader } from "../tables/headers.js";
+import { OWNER_COLUMN, parseOverrides } from "./columns.js";
 import { DateReader } from "../text/dates.js";
-import { listFiles, sha256Of } from "../tables/files.js";
-import { openTable, unreadable, type Table } from "../tables/table.js";
+import { sha256Of } from "../tables/files.js";
+import { unreadable } from "../tables/table.js";
 import type { Workspace } from "../tables/workspace.js";
+import type { Span } from "./logs/count.js";
+import { openFile, type OpenedFile } from "./open-file.js";
+import { formerListenerKeys, nameOwners } from "./owners.js";
+import { listInput } from "./sources.js";
 
-/** Headers that mark a service's export of one person's listening, which need not name that person. */
-const PERSONAL_EXPORT = /^(?:ms_?played|track_metadata\.track_name|uts|utc_time|date\.uts)$/i;
-/** Spotify and ListenBrainz cut one person's history into many files, in folders that they name themselves. */
-const EXPORT_PART = /^(?:streaming_?history|endsong|\d\d?\.jsonl)/i;
-const EXPORT_FOLDER = /^(?:spotify .*|my_?(?:spotify_)?data|listens|\d{4})$/i;
-
-export interface InputFile extends Table {
+export interface InputFile extends OpenedFile {
   input: InputKind;
   /** Its position in the report. */
   id: number;
@@ -28,16 +25,11 @@ export interface InputFile extends Table {
   /** Rejected rows by cause. */
   rejects: Map<number, number>;
   dates: DateReader;
-}
-
-/** Whose listening a file without a user column holds: the file's name, or the folder's for a part of an export. */
-export function ownerOf(path: string): string {
-  if (!EXPORT_PART.test(basename(path))) return basename(path).replace(/\.\w+(?:\.gz)?$/i, "");
-  return (
-    dirname(resolve(path))
-      .split(sep)
-      .findLast((folder) => !EXPORT_FOLDER.test(folder)) || "listener"
-  );
+  label?: string;
+  /** The station or listener of all its rows, where it has no column for that or is one person's export. */
+  owner?: string;
+  /** Rows dated outside this are stray. It is set only where the logs have such rows. */
+  body?: Span;
 }
 
 export function reject(file: InputFile, cause: number): void {
@@ -53,20 +45,12 @@ export function emptyInput(path: string, headerLine: number): HorotoneError {
   );
 }
 
-function schemaFor(input: InputKind, headers: string[], overrides: Map<string, string>): TableSchema {
-  const { columns, needs } = INPUT_SCHEMAS[input];
-  const isPersonal = input === "listens" && headers.some((header) => PERSONAL_EXPORT.test(header));
-  return {
-    columns,
-    overrides,
-    lastResorts,
-    needs: isPersonal ? needs.filter(([column]) => column !== "user") : needs,
-  };
-}
-
 function checkOverridesUsed(overrides: Map<string, string>, files: InputFile[]): void {
   for (const [column, header] of overrides) {
-    if (files.some(({ report }) => plainHeader(report.columns[column] ?? "") === plainHeader(header)))
+    if (
+      !header ||
+      files.some(({ report }) => plainHeader(report.columns[column] ?? "") === plainHeader(header))
+    )
       continue;
     throw new HorotoneError(
       "BAD_INPUT_FILE",
@@ -75,30 +59,33 @@ function checkOverridesUsed(overrides: Map<string, string>, files: InputFile[]):
   }
 }
 
-/** Finds every input file and its columns. An empty file is passed over with a note, unless its input has no other. */
+/** Finds every input file and its columns. One that is empty or no log is passed over, unless its input has no other. */
 export async function openInputs(
   inputs: InputPaths,
   { column, encoding }: IngestSettings,
   workspace: Workspace,
-): Promise<{ files: InputFile[]; notes: string[] }> {
+): Promise<
+  { files: InputFile[] } & Required<Pick<IngestReport, "notes" | "skippedFiles" | "listenerAliases">>
+> {
   const overrides = parseOverrides(column);
   const files: InputFile[] = [];
   const notes: string[] = [];
+  const skippedFiles: IngestReport["skippedFiles"] = [];
   const sources = new Map<string, number>();
   for (const input of INPUT_KINDS) {
-    const paths = await listFiles(inputs[input] ?? []);
-    for (const path of paths) {
+    const paths = await listInput(inputs[input]);
+    const unrelated = new Map<string, HorotoneError>();
+    for (const given of paths) {
+      const { path, label } = given;
       // Both may read the whole file, so they run side by side.
       const [table, sha256] = await Promise.all([
-        openTable(path, (headers) => schemaFor(input, headers, overrides), {
-          workspace,
-          encoding,
-          note: (text) => notes.push(text),
-        }),
+        openFile(input, given, overrides, { workspace, encoding, note: (text) => notes.push(text) }),
         sha256Of(path).catch((error: unknown) => Promise.reject(unreadable(error, path))),
       ]);
-      if (!table) {
-        notes.push(`${path} is empty.`);
+      if (!table || table instanceof HorotoneError) {
+        if (table) unrelated.set(path, table);
+        else notes.push(`${path} is empty.`);
+        skippedFiles.push({ input, path, label, sha256 });
         continue;
       }
       const { headers } = table.layout;
@@ -111,12 +98,18 @@ export async function openInputs(
         input,
         id,
         source,
-        report: { input, path, sha256, columns: Object.fromEntries(columns), ...tally },
+        label,
+        report: { input, path, label, sha256, columns: Object.fromEntries(columns), ...tally },
         rejects: new Map(),
         dates: new DateReader(path, source),
       });
     }
-    if (paths.length > 0 && files.at(-1)?.input !== input) throw emptyInput(paths[0], 0);
+    const own = files.filter((file) => file.input === input);
+    if (paths.length > 0 && own.length === 0)
+      throw [...unrelated.values()][0] ?? emptyInput(paths[0].path, 0);
+    for (const path of unrelated.keys())
+      notes.push(`${path} was skipped, as its columns are not those of a log.`);
+    if (OWNER_COLUMN[input]) nameOwners(own, OWNER_COLUMN[input]);
   }
   if (files.length === 0) {
     throw new HorotoneError(
@@ -125,5 +118,6 @@ export async function openInputs(
     );
   }
   checkOverridesUsed(overrides, files);
-  return { files, notes };
+  const personal = files.filter(({ input, owner }) => input === "listens" && owner);
+  return { files, notes, skippedFiles, listenerAliases: formerListenerKeys(personal) };
 }

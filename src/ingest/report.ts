@@ -1,5 +1,5 @@
 import type { Window } from "../core/counts.js";
-import type { IngestReport } from "../core/ingest-report.js";
+import type { IngestReport, ListenerSource } from "../core/ingest-report.js";
 import { countText } from "../text/numbers.js";
 import { describeCause } from "./causes.js";
 import type { Draft } from "./identity/drafts.js";
@@ -8,6 +8,7 @@ import { filesText, sumTallies } from "./report-text.js";
 
 const MERGES_KEPT = 200;
 const ALIASES_KEPT = 20;
+const OWNERS_SHOWN = 5;
 
 function windowNotes(files: InputFile[], window: Window | null): string[] {
   if (!window) return [];
@@ -28,6 +29,25 @@ function windowNotes(files: InputFile[], window: Window | null): string[] {
   return notes;
 }
 
+/** Says how many listeners each source has, and what the logs of one station or person were named. */
+function ownerNotes(files: InputFile[], sources: ListenerSource[]): string[] {
+  const named = (some: InputFile[]): string => {
+    const owners = [...new Set(some.flatMap(({ owner }) => owner ?? []))];
+    if (owners.length === 0) return "";
+    return ` (${owners.slice(0, OWNERS_SHOWN).join(", ")}${owners.length > OWNERS_SHOWN ? ", …" : ""})`;
+  };
+  const stations = files.filter(({ input, owner }) => input === "spins" && owner);
+  const notes = sources.map(({ files: ids, listeners }) => {
+    const own = ids.map((id) => files[id]);
+    return `${countText(listeners)} listener${listeners === 1 ? "" : "s"}${named(own)} in ${filesText(own)}.`;
+  });
+  if (stations.length > 0)
+    notes.push(
+      `With no station column, each file is one station's${named(stations)}: ${filesText(stations)}.`,
+    );
+  return notes;
+}
+
 export function buildReport(
   files: InputFile[],
   parts: {
@@ -35,8 +55,7 @@ export function buildReport(
     merged: Draft[];
     plays: Float64Array;
     rejectsPath: string | null;
-    notes: string[];
-  },
+  } & Required<Pick<IngestReport, "notes" | "skippedFiles" | "listenerSources" | "listenerAliases">>,
 ): IngestReport {
   const causes = new Map<number, number>();
   for (const [cause, rows] of files.flatMap(({ rejects }) => [...rejects]))
@@ -47,6 +66,9 @@ export function buildReport(
   const reports = files.map(({ report }) => report);
   return {
     files: reports,
+    skippedFiles: parts.skippedFiles,
+    listenerSources: parts.listenerSources,
+    listenerAliases: parts.listenerAliases,
     totals: sumTallies(reports),
     rejectCauses: [...causes]
       .sort(([a, first], [b, second]) => second - first || a - b)
@@ -58,6 +80,6 @@ export function buildReport(
       name,
       aliases: details?.aliases?.slice(0, ALIASES_KEPT) ?? [],
     })),
-    notes: [...windowNotes(files, parts.window), ...parts.notes],
+    notes: [...windowNotes(files, parts.window), ...ownerNotes(files, parts.listenerSources), ...parts.notes],
   };
 }

@@ -8,7 +8,11 @@ export type DateOrder = "day-first" | "month-first";
 export const LATEST_TIME = 4_102_444_800;
 /** The spreadsheet serial of 1970-01-01. */
 const SERIAL_EPOCH = 25_569;
-const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+/** Longer text is not looked at, which bounds the work of the patterns below. */
+const LONGEST_DATE = 200;
+const MONTHS = "january february march april may june july august september october november december".split(
+  " ",
+);
 const ZONE_HOURS: Record<string, number> = {
   z: 0,
   utc: 0,
@@ -48,7 +52,7 @@ const DOTTED_CLOCK = /(?<=^|\d )([1-9]|[012]\d)[.h](\d\d)(?= ?[ap]\.?m\.?$|$)/;
 const BARE_HOUR = /(?<=^| )\d\d?(?= ?[ap]\.?m\b)/;
 /** The dates that spreadsheets, databases and pandas put before a bare time of day. */
 const DAY_ZERO = /^(?:1899-12-3[01]|19[07]0-01-01|12\/30\/1899|30[/.]12[/.]1899)[ t]/;
-const YEAR_FIRST = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)$/;
+const YEAR_FIRST = /^([1-9]\d{3})[-/.](\d\d?)[-/.](\d\d?)$/;
 const YEAR_LAST = /^(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)$/;
 const DAY_THEN_NAME =
   /^(?<day>\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?(?<month>[a-z]{3,9})\.?,?[-/ ]?(?<year>\d{4}|\d\d)$/;
@@ -62,6 +66,12 @@ function tidy(written: string): string {
     .replace(BARE_HOUR, "$&:00");
 }
 
+/** Whether text is a day of the week or a time of day, with no date. */
+export function isWeekdayOrClock(written: string): boolean {
+  const text = tidy(written).replace(WEEKDAY, "");
+  return text === "" || CLOCK.exec(text)?.index === 0;
+}
+
 export function dayText(seconds: number): string {
   return new Date(seconds * 1000).toISOString().slice(0, 10);
 }
@@ -69,13 +79,20 @@ export function dayText(seconds: number): string {
 function midnight(year: number, month: number, day: number): number {
   const fullYear = year >= 100 ? year : year + (year < 70 ? 2000 : 1900);
   const date = new Date(Date.UTC(fullYear, month - 1, day));
-  return date.getUTCMonth() === month - 1 ? date.getTime() / 1000 : NaN;
+  return date.getUTCMonth() === month - 1 && date.getUTCDate() === day ? date.getTime() / 1000 : NaN;
 }
 
 /** Seconds after midnight UTC. A time without a zone is taken as it stands. */
 function clockSeconds(clock: RegExpExecArray): number {
   const [, hours, minutes, seconds = 0, half, zone = "z", sign, offsetHours = 0, offsetMinutes = 0] = clock;
-  if (+hours > 24 || +minutes > 59 || +seconds > 60) return NaN;
+  if (
+    +hours > (half === "a" ? 12 : 24) ||
+    +offsetHours > 14 ||
+    +offsetMinutes > 59 ||
+    +minutes > 59 ||
+    +seconds > 60
+  )
+    return NaN;
   const hour = half ? (+hours % 12) + (half === "p" ? 12 : 0) : +hours;
   const offset = (sign === "-" ? -1 : 1) * (+offsetHours * 60 + +offsetMinutes) + ZONE_HOURS[zone] * 60;
   return (hour * 60 + +minutes - offset) * 60 + +seconds;
@@ -87,6 +104,7 @@ function fromNumber(value: number): number {
   const digits = /^((?:19|20)\d\d)(\d\d)(\d\d)(?:(\d\d)(\d\d)(\d\d)?)?$/.exec(String(value));
   if (digits) {
     const [, year, month, day, hours = 0, minutes = 0, seconds = 0] = digits;
+    if (+hours > 24 || +minutes > 59 || +seconds > 60) return NaN;
     return midnight(+year, +month, +day) + +hours * 3600 + +minutes * 60 + +seconds;
   }
   const unit = [1, 1e3, 1e6, 1e9].find((perSecond) => value / perSecond < LATEST_TIME);
@@ -108,10 +126,11 @@ export class DateReader {
 
   /** Epoch seconds, or NaN. `time` is a second column, used where `date` has only a day, a weekday or a time of day. */
   read(date: string, time = ""): number {
+    if (date.length > LONGEST_DATE || time.length > LONGEST_DATE) return NaN;
     const text = tidy(date);
     if (time && text.replace(WEEKDAY, "") === "") return this.read(time);
     const clock = CLOCK.exec(text);
-    if (clock?.index === 0) return this.read(time) + clockSeconds(clock);
+    if (clock?.index === 0) return time ? this.read(time) + clockSeconds(clock) : NaN;
     if (clock) return this.readDay(text.slice(0, clock.index) + (clock[9] ?? "")) + clockSeconds(clock);
     const seconds = NUMBER.test(text) ? fromNumber(Number(text.replace(",", "."))) : this.readDay(text);
     return seconds % DAY_SECONDS === 0 && time.trim() ? this.withTime(seconds, time) : seconds;
@@ -134,7 +153,9 @@ export class DateReader {
     const yearLast = YEAR_LAST.exec(text);
     if (yearLast) return this.readEitherWay(yearLast);
     const named = (DAY_THEN_NAME.exec(text) ?? NAME_THEN_DAY.exec(text))?.groups;
-    return named ? midnight(+named.year, MONTHS.indexOf(named.month.slice(0, 3)) + 1, +named.day) : NaN;
+    return named
+      ? midnight(+named.year, MONTHS.findIndex((month) => month.startsWith(named.month)) + 1, +named.day)
+      : NaN;
   }
 
   private readEitherWay([text, first, second, year]: RegExpExecArray): number {

@@ -63,6 +63,58 @@ describe("a date", () => {
   });
 });
 
+describe("any text", () => {
+  const piece = fc.oneof(
+    fc.constantFrom(..."- / . , : T Z + h am p.m. Jan May Mon UTC EST at ( ) [ e+ ٣ １".split(" "), " "),
+    fc.constantFrom("2024", "01", "31", "18:30", "1899-12-30", "45322", "1706725800"),
+    fc.nat(99).map(String),
+    fc.string({ unit: "binary", maxLength: 2 }),
+  );
+  const text = fc.array(piece, { maxLength: 10 }).map((pieces) => pieces.join(""));
+
+  it("reads as whole seconds or as no date, the same way twice", () => {
+    fc.assert(
+      fc.property(text, fc.oneof(fc.constant(""), text), (date, time) => {
+        const reader = new DateReader("log");
+        const seconds = reader.read(date, time);
+        expect(Number.isNaN(seconds) || Number.isSafeInteger(seconds)).toBe(true);
+        expect(reader.read(date, time)).toBe(seconds);
+      }),
+      { seed: 2, numRuns: 20_000 },
+    );
+  });
+
+  it("never rolls a day, month, hour or minute that does not exist over into the next", () => {
+    const two = (max: number) => fc.nat(max).map((value) => String(value).padStart(2, "0"));
+    fc.assert(
+      fc.property(two(14), two(33), two(26), two(62), (month, day, hour, minute) => {
+        const iso = `2023-${month}-${day}T${hour}:${minute}`;
+        // Broadcast logs write the hour after midnight as 24.
+        fc.pre(hour !== "24");
+        for (const written of [iso, iso.replace(/\D/g, ""), `${iso.replace(/[-:]/g, "")}00Z`]) {
+          const seconds = new DateReader("log").read(written);
+          if (Number.isNaN(seconds)) expect(new DateReader("log").read(iso)).toBeNaN();
+          else expect(new Date(seconds * 1000).toISOString().slice(0, 16)).toBe(iso);
+        }
+      }),
+      { seed: 3, numRuns: 2000 },
+    );
+  });
+
+  it.each([
+    ["10:00", ""],
+    ["10:00", "11:00"],
+    ["Monday", "Monday"],
+    ["2024-01-31 18:30 +99:00", ""],
+    ["2024-01-31 13:30 am", ""],
+    ["0024-01-31", ""],
+    ["31 Janitor 2024", ""],
+    ["z(".repeat(500_000), ""],
+  ])("is refused if it is not a date (%#)", (date, time) => {
+    expect(new DateReader("log").read(date, time)).toBeNaN();
+  });
+});
+
 describe("the order of day and month", () => {
   it("is settled by a date far down the column", async () => {
     const { window } = await ingestFiles({

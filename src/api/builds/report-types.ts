@@ -96,7 +96,8 @@ export class IngestReportType {
 
   @EditorField([String], "Anything else that you should know, as sentences.")
   notes(): string[] {
-    const { files, notes } = this.report;
+    const { notes, skippedFiles = [] } = this.report;
+    const files = [...this.report.files, ...skippedFiles];
     return notes.map((note) => files.reduce((text, { path }) => text.replaceAll(path, basename(path)), note));
   }
 }

@@ -4,7 +4,8 @@ import type { BuildSettings } from "../../core/settings/build.js";
 import { wasActivated } from "../../store/activated.js";
 import { readRules } from "../../store/editorial.js";
 import type { Store } from "../../store/open-store.js";
-import { listFiles, sha256Of } from "../../tables/files.js";
+import { listInput } from "../../ingest/sources.js";
+import { sha256Of } from "../../tables/files.js";
 import { waitingCorrections } from "./corrections.js";
 import type { BuildRequest } from "./pipeline.js";
 
@@ -18,11 +19,12 @@ export interface StartPlan {
   rejected?: { id: string; by: "rollback" | "gate" };
 }
 
-/** Each file as its input and its content's hash. Names do not count. */
+/** Each file as its input, its label and its content's hash. File names do not count. */
 async function contentsOf(inputs: InputPaths): Promise<Set<string>> {
   const contents = new Set<string>();
   for (const input of INPUT_KINDS) {
-    for (const path of await listFiles(inputs[input] ?? [])) contents.add(`${input} ${await sha256Of(path)}`);
+    for (const { path, label } of await listInput(inputs[input]))
+      contents.add(`${input} ${label} ${await sha256Of(path)}`);
   }
   return contents;
 }
@@ -34,7 +36,10 @@ function isBuiltFrom(build: BuildRecord, contents: ReadonlySet<string>, settings
     (key) => !ignored.includes(key),
   ) as (keyof BuildSettings)[];
   if (keys.some((key) => JSON.stringify(build.settings[key]) !== JSON.stringify(settings[key]))) return false;
-  const built = new Set(build.report.files.map(({ input, sha256 }) => `${input} ${sha256}`));
+  const { files, skippedFiles = [] } = build.report;
+  const built = new Set(
+    [...files, ...skippedFiles].map(({ input, label, sha256 }) => `${input} ${label} ${sha256}`),
+  );
   return contents.size === built.size && [...contents].every((file) => built.has(file));
 }
 

@@ -68,7 +68,9 @@ export async function storedHistory(
   key: string,
 ): Promise<ListenerPlay[] | undefined> {
   requireListener(caller, key);
-  const [plays] = await build.store.readListeners(build.id, [key]);
+  const aliased = build.snapshot.build.report.listenerAliases?.find(([alias]) => alias === key)?.[1];
+  const found = await build.store.readListeners(build.id, aliased ? [key, aliased] : [key]);
+  const plays = found[0] ?? found[1];
   return plays?.map((play) => ({ ...play, entity: graph.survivor(play.entity) }));
 }
 

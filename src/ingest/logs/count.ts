@@ -1,7 +1,11 @@
 import type { DuckDBVector } from "@duckdb/node-api";
+import { DAY_SECONDS } from "../../text/dates.js";
+import type { Draft } from "../identity/drafts.js";
 import { reject, type InputFile } from "../input-files.js";
 import type { Workspace } from "../../tables/workspace.js";
+import type { ListenerSources } from "./listener-sources.js";
 import { resolvedSql } from "./mentions.js";
+import { Repeats } from "./repeats.js";
 import type { Log } from "./survey.js";
 
 /** One row of a log. The object is reused, so a sink copies what it keeps. */
@@ -33,6 +37,11 @@ export interface Span {
 /** Stands in for the parent of a rejected row, whose entity is then its cause. */
 const REJECTED = 2 ** 31 - 1;
 
+/** Spotify's `ts` is when a stream ended. */
+function isEndTime({ played_at: header = "", ms_played }: Record<string, string>): boolean {
+  return /end|stop/i.test(header) || (header === "ts" && ms_played !== undefined);
+}
+
 /** Files without dates cannot overlap in part, but one may be a copy of another. */
 function findCopies({ surveys }: Log): Set<number> {
   const originals = new Map(
@@ -46,8 +55,7 @@ function findCopies({ surveys }: Log): Set<number> {
 
 /**
  * The second pass. DuckDB sorts the rows, on disk if need be, which brings equal rows together; they are then read
- * once, in order. Of equal rows with a time of day, one is a play. With a date alone, rows in one file are separate
- * plays, and the file that has the most gives the number. Without a date, all of them add up.
+ * once, in order. `Repeats` tells which dated rows are one play. Without a date, all of them add up.
  * Returns the plays of each of the log's items.
  */
 export async function countLog(
@@ -58,22 +66,39 @@ export async function countLog(
     files,
     span,
     itemCount,
-  }: { workspace: Workspace; files: InputFile[]; span: Span; itemCount: number },
+    drafts,
+    sources,
+  }: {
+    workspace: Workspace;
+    files: InputFile[];
+    span: Span;
+    itemCount: number;
+    drafts: Draft[];
+    sources?: ListenerSources;
+  },
 ): Promise<Float64Array> {
   const itemPlays = new Float64Array(itemCount);
   const copies = findCopies(log);
   const isCopy = files.map(({ id }) => copies.has(id));
-  const isTimed = files.map(({ id }) => log.surveys.some(({ file, timed }) => file === id && timed));
+  const steps = new Map(log.surveys.map(({ file, step }) => [file, step]));
+  const repeats = new Repeats(
+    files.map(({ id, report }) => ({ step: steps.get(id) ?? DAY_SECONDS, atEnd: isEndTime(report.columns) })),
+  );
+  // Rows that hold counts, or the plays of many people, repeat each other only at the very same time.
+  const isSingle = files.map(
+    ({ input, matched }) => input !== "artistStations" && !("plays" in matched || "spins" in matched),
+  );
   const play: Play = { parent: -1, entity: 0, played: 0, player: 0, hits: 0, exposure: 0, file: 0, item: 0 };
-  let kept = 0;
-  let seenInFile = 0;
+  let duration = 0;
+  let isTrack = false;
 
+  const hasHeard = log.files.some(({ heard }) => heard);
   const sql = `
     SELECT CAST(if(verdict = 0, parent_entity, ${REJECTED}) AS UINTEGER), if(verdict = 0, item_entity, verdict),
-      played, player, hits, exposure, file, item_id * 2 + guest
+      played, player, hits, exposure, file, item_id * 2 + guest${hasHeard ? ", heard" : ""}
     FROM (${resolvedSql(log, log.sql, "entities")}) ORDER BY ALL`;
   await workspace.eachChunk(sql, (chunk) => {
-    const [parents, entities, times, players, hitCounts, exposures, fileIds, items] = Array.from(
+    const [parents, entities, times, players, hitCounts, exposures, fileIds, items, heard] = Array.from(
       { length: chunk.columnCount },
       (_, column) => chunk.getColumnVector(column) as DuckDBVector<number>,
     );
@@ -92,15 +117,18 @@ export async function countLog(
         if (tally) reject(files[file], entity);
         continue;
       }
-      const repeats =
+      if (entity !== play.entity || play.parent < 0) {
+        isTrack = drafts[entity].kind === "Track";
+        duration = (isTrack && drafts[entity].details?.durationSeconds) || 0;
+      }
+      const goesOn =
         entity === play.entity &&
-        played === play.played &&
+        (played === play.played || (isSingle[file] && isTrack)) &&
         parent === play.parent &&
         player === play.player &&
         hits === play.hits &&
         exposure === play.exposure;
-      if (!repeats) kept = 0;
-      seenInFile = repeats && file === play.file && !isTimed[file] ? seenInFile + 1 : 1;
+      if (!goesOn) repeats.nextTrack();
       play.parent = parent;
       play.entity = entity;
       play.played = played;
@@ -111,12 +139,17 @@ export async function countLog(
       play.item = item >>> 1;
 
       const { report } = files[file];
-      if (played === 0 ? isCopy[file] : seenInFile <= kept) {
+      const isInside = played === 0 || (played >= span.startsAt && played < span.endsAt);
+      if (isInside) sources?.see(parent, file);
+      if (
+        played === 0
+          ? isCopy[file]
+          : repeats.isRepeat(file, played, hasHeard ? (heard.getItem(row) ?? 0) : 0, duration)
+      ) {
         report.duplicate += tally;
         continue;
       }
-      kept++;
-      if (played === 0 || (played >= span.startsAt && played < span.endsAt)) {
+      if (isInside) {
         report.used += tally;
         itemPlays[play.item] += tally * (log.input === "artistStations" ? exposure : hits);
         sink.add(play);

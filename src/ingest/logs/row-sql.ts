@@ -8,15 +8,30 @@ import {
 } from "@duckdb/node-api";
 import { cached } from "../../core/cached.js";
 import { CAUSE, FLAW_CAUSES } from "../causes.js";
-import { LATEST_TIME } from "../../text/dates.js";
+import { DAY_SECONDS, LATEST_TIME } from "../../text/dates.js";
 import { CARD_COLUMNS, MENTION_COLUMNS } from "../identity/mention.js";
-import { ownerOf, type InputFile } from "../input-files.js";
+import type { InputFile } from "../input-files.js";
+import { PERSONAL_EXPORT } from "../open-file.js";
 import { cellText, hasContent } from "../../tables/table.js";
-import { AMBIGUOUS_COUNT, readCount, readDecimal, readFlag, ROUNDED_ID } from "../../text/values.js";
+import {
+  AMBIGUOUS_COUNT,
+  readCount,
+  readDecimal,
+  readDuration,
+  readFlag,
+  ROUNDED_ID,
+} from "../../text/values.js";
 import { sqlJoined, sqlText, type Workspace } from "../../tables/workspace.js";
+import { SHORTEST_PLAY_SECONDS } from "./repeats.js";
 
-/** Spotify counts a stream as a play from 30 seconds on. */
-const SHORTEST_LISTEN_MS = 30_000;
+/** A track that the listener cut short is a play from its half, or from this many seconds if its length is unknown. */
+const HALF_A_TRACK_SECONDS = 120;
+const SKIP_REASON = "skip|fwdbtn|backbtn|next|forward|previous|fail|error|thumbs?.?down";
+const NOT_MUSIC =
+  "(air|ad|spot|commercial)?.?break|ad(vert(isement)?)?|commercial|promo|spot|psa|podcast(.episode)?|episode|audiobook|" +
+  "talk|news|weather|traffic|jingle|sweeper|liner|ident|(station|legal).?id|voice.?track|lyric.display";
+/** Last.fm numbers the plays that have no date from 1, which reads as early in 1970. */
+const FIRST_SCROBBLE = 365 * DAY_SECONDS;
 const LARGEST_COUNT = 2 ** 32 - 1;
 const ID_COLUMNS = ["user", "seed_artist_id", "artist_id", "track_id"];
 const ISO_IN_UTC = String.raw`\d{4}-\d\d-\d\d[ T]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|\+00(:00)?)?`;
@@ -37,6 +52,7 @@ export function registerReaders({ connection }: Workspace, files: InputFile[]): 
     );
   register("read_count", [VARCHAR], ([text]) => readCount(text as string));
   register("read_decimal", [VARCHAR], ([text]) => readDecimal(text as string));
+  register("read_duration", [VARCHAR], ([text]) => readDuration(text as string));
   register("read_flag", [VARCHAR], ([text]) => Number(readFlag(text as string)));
   register("read_time", [VARCHAR, VARCHAR, UINTEGER], ([date, time, file]) =>
     files[file as number].dates.read(date as string, time as string),
@@ -67,7 +83,7 @@ class Cells {
   }
 
   /** Three characters leave no room for a thousands separator, so DuckDB's own cast is safe for them. */
-  number(column: string, reader: "read_count" | "read_decimal"): string {
+  number(column: string, reader: "read_count" | "read_decimal" | "read_duration"): string {
     const text = this.text(column);
     const typed = this.typed(column, /^(?:U?\w*INT(?:EGER)?|DOUBLE|FLOAT|DECIMAL.*)$/);
     if (typed) return `CAST(${typed} AS DOUBLE)`;
@@ -84,10 +100,33 @@ class Cells {
     const typed = this.typed("played_at", /^(?:TIMESTAMP.*|DATE)$/);
     if (typed && !this.has("time")) return `epoch(${typed})`;
     const text = this.text("played_at");
+    // Under these headers a small number is not a spreadsheet's date.
+    if (/\buts$|unix|epoch/i.test(this.file.report.columns.played_at)) {
+      return `CASE WHEN TRY_CAST(${text} AS DOUBLE) < ${LATEST_TIME} THEN CAST(${text} AS DOUBLE) ELSE read_time(${text}, '', file) END`;
+    }
     const plain = this.has("time") ? ISO_IN_UTC : String.raw`${ISO_IN_UTC}|\d{4}-\d\d-\d\d`;
     return `CASE WHEN strlen(${text}) = 10 AND TRY_CAST(${text} AS UINTEGER) >= 1e9 THEN CAST(${text} AS DOUBLE)
       WHEN regexp_full_match(${text}, '${plain}') THEN epoch(TRY_CAST(${text} AS TIMESTAMP))
       ELSE read_time(${text}, coalesce(${this.text("time")}, ''), file) END`;
+  }
+
+  /** Seconds for which the row was played, or null. */
+  heard(): string {
+    const { heard } = this.file;
+    if (!heard) return "CAST(NULL AS DOUBLE)";
+    return `nullif(${this.number(heard.column, heard.perSecond > 1 ? "read_count" : "read_duration")} / ${heard.perSecond}, 'NaN')`;
+  }
+
+  matches(column: string, pattern: string): string {
+    return this.has(column)
+      ? `coalesce(regexp_full_match(trim(${this.text(column)}), '(?i)${pattern}'), false)`
+      : "false";
+  }
+
+  /** Whether the row says that the listener or a fault ended the track. */
+  isCutShort(): string {
+    const flagged = this.has("skipped") ? `coalesce(${this.flag("skipped")} = 1, false)` : "false";
+    return `(${this.matches("end_reason", `.*(${SKIP_REASON}).*`)} OR ${this.matches("type", "(track.?)?skip(ped)?")} OR ${flagged})`;
   }
 
   /** Cheaper than `isBlank`. Cells of spaces are caught when their names are read. */
@@ -119,18 +158,36 @@ interface RowPlan {
 const notCount = (value: string): string =>
   `NOT coalesce(${value} BETWEEN 0 AND ${LARGEST_COUNT} AND ${value} = floor(${value}), false)`;
 
-function spinPlan(cells: Cells): RowPlan {
+/** Rejects a row that was heard too briefly. A row that sums up several plays has no one reason for its end. */
+function skipCheck(cells: Cells, isSum: boolean): Check {
+  const length = cells.has("duration_ms")
+    ? `${cells.number("duration_ms", "read_count")} / 1000`
+    : cells.has("duration")
+      ? cells.number("duration", "read_duration")
+      : "NULL";
+  const half = `CASE WHEN ${length} BETWEEN 1 AND 480 THEN ${length} / 2 ELSE ${HALF_A_TRACK_SECONDS} END`;
+  const unfinished = isSum ? "false" : `${cells.isCutShort()} AND coalesce(heard < ${half}, true)`;
+  // A log of events has a row for the start of each play, with no time played, and another for its end.
+  const isStart = `heard IS NULL AND ${cells.has("end_reason") ? cells.matches("type", "play.?start") : "false"}`;
+  return [`heard < ${SHORTEST_PLAY_SECONDS} OR (${unfinished}) OR (${isStart})`, CAUSE.skipped];
+}
+
+function spinPlan(cells: Cells, { owner }: InputFile): RowPlan {
   const hasDays = cells.has("spins") && cells.has("days");
   return {
-    parent: cells.joined(["station", "station_name", "format"]),
-    noParent: [cells.areEmpty(["station"]), CAUSE.noStation],
+    parent: sqlJoined([
+      owner ? "owner" : cells.text("station"),
+      cells.text("station_name"),
+      cells.text("format"),
+    ]),
+    noParent: [owner ? "false" : cells.areEmpty(["station"]), CAUSE.noStation],
     hits: cells.has("spins") ? cells.number("spins", "read_count") : "1",
     exposure: hasDays ? cells.number("days", "read_decimal") : "0",
     needsDate: !hasDays,
     counts: ["spins"],
     checks: hasDays
       ? [[`NOT coalesce(exposure > 0 AND isfinite(exposure), false)`, CAUSE.badDays]]
-      : [["hits = 0", CAUSE.unplayed]],
+      : [["hits = 0", CAUSE.unplayed], skipCheck(cells, cells.has("spins"))],
   };
 }
 
@@ -143,7 +200,11 @@ function artistStationPlan(cells: Cells): RowPlan {
   };
   if (!cells.has("starts")) {
     const checks: Check[] = [["NOT coalesce(hits IN (0, 1), false)", CAUSE.badFlag]];
-    return { ...plan, hits: cells.flag("completed"), exposure: "1", counts: [], checks };
+    // Here a skip is evidence: a start that was not completed.
+    const hits = cells.has("completed")
+      ? cells.flag("completed")
+      : `CAST(NOT (${cells.isCutShort()} OR coalesce(${cells.heard()} < ${SHORTEST_PLAY_SECONDS}, false)) AS DOUBLE)`;
+    return { ...plan, hits, exposure: "1", counts: [], checks };
   }
   const completions = cells.has("completions") ? "completions" : "completed";
   return {
@@ -159,26 +220,21 @@ function artistStationPlan(cells: Cells): RowPlan {
   };
 }
 
-function listenPlan(cells: Cells, file: InputFile): RowPlan {
-  const checks: Check[] = [["hits = 0", CAUSE.unplayed]];
-  if (cells.has("ms_played")) {
-    checks.push([`${cells.number("ms_played", "read_count")} < ${SHORTEST_LISTEN_MS}`, CAUSE.skipped]);
-  }
+function listenPlan(cells: Cells, { owner }: InputFile): RowPlan {
   return {
-    parent: cells.has("user") ? `coalesce(${cells.text("user")}, '')` : sqlText(ownerOf(file.path)),
-    noParent: [cells.has("user") ? cells.areEmpty(["user"]) : "false", CAUSE.noUser],
+    parent: owner ? "owner" : `coalesce(${cells.text("user")}, '')`,
+    noParent: [owner ? "false" : cells.areEmpty(["user"]), CAUSE.noUser],
     hits: cells.has("plays") ? cells.number("plays", "read_count") : "1",
     exposure: "0",
-    // In a personal export, the row without a date is the track that was still playing.
-    needsDate: !cells.has("user") && cells.has("played_at"),
+    needsDate: false,
     counts: ["plays"],
-    checks,
+    checks: [["hits = 0", CAUSE.unplayed], skipCheck(cells, cells.has("plays"))],
   };
 }
 
 /**
  * SQL that gives every log the same shape: `file`, `parent` (station, seed or user), `item`, the card columns, `played` (0
- * without a date), `hits`, `exposure`, `player` and `cause`. `scan` supplies the cells, `file` and `flaw`.
+ * without a date), `hits`, `exposure`, `heard`, `player` and `cause`. `scan` supplies the cells, `file`, `owner` and `flaw`.
  */
 export function rowSql(file: InputFile, scan: string, alsoSelect = ""): string {
   const cells = new Cells(file);
@@ -190,9 +246,16 @@ export function rowSql(file: InputFile, scan: string, alsoSelect = ""): string {
     ([ours, header]) => `${cells.text(ours)} = ${sqlText(header)}`,
   );
   const badDate = `NOT coalesce(seconds BETWEEN 1 AND ${LATEST_TIME}, false)`;
+  const isExport =
+    file.owner &&
+    cells.has("played_at") &&
+    file.layout.headers.some((header) => PERSONAL_EXPORT.test(header));
   const checks: Check[] = [
     [file.layout.types ? "false" : headerCells.join(" AND "), CAUSE.header],
-    [cells.areEmpty(MENTION_COLUMNS), cells.has("ms_played") ? CAUSE.podcast : CAUSE.noArtist],
+    [cells.matches("type", NOT_MUSIC), CAUSE.notMusic],
+    // A row with a time and nothing played is a break. Without the time, it is a footer or a broken row.
+    [`${cells.areEmpty(MENTION_COLUMNS)} AND ${file.heard ? "true" : `NOT ${badDate}`}`, CAUSE.notMusic],
+    [cells.areEmpty(MENTION_COLUMNS), CAUSE.noArtist],
     plan.noParent,
     ...ID_COLUMNS.filter((column) => !file.layout.types && cells.has(column)).map((column): Check => [
       `contains(${cells.text(column)}, '+') AND regexp_full_match(${cells.text(column)}, '${ROUNDED_ID}')`,
@@ -202,9 +265,15 @@ export function rowSql(file: InputFile, scan: string, alsoSelect = ""): string {
       `suffix(${cells.text(column)}, '.000') AND regexp_full_match(${cells.text(column)}, '${AMBIGUOUS_COUNT}')`,
       CAUSE.ambiguousCount,
     ]),
+    [`seconds BETWEEN 0 AND ${FIRST_SCROBBLE} AND ${file.input === "listens"}`, CAUSE.undated],
+    [isExport ? cells.isBlank("played_at") : "false", CAUSE.undated],
     [
       plan.needsDate ? badDate : `CASE WHEN ${badDate} THEN NOT ${cells.isBlank("played_at")} END`,
       CAUSE.badDate,
+    ],
+    [
+      file.body ? `seconds < ${file.body.startsAt} OR seconds >= ${file.body.endsAt}` : "false",
+      CAUSE.strayDate,
     ],
     ...plan.checks,
     [notCount("hits"), CAUSE.badCount],
@@ -214,12 +283,12 @@ export function rowSql(file: InputFile, scan: string, alsoSelect = ""): string {
       ${CARD_COLUMNS.map((column) => `nullif(${cells.text(column)}, '') AS ${column}`).join(", ")},
       coalesce(TRY_CAST(floor(seconds) AS UINTEGER), 0) AS played,
       coalesce(TRY_CAST(hits AS UINTEGER), 0) AS hits, coalesce(CAST(exposure AS DOUBLE), 0) AS exposure,
-      CAST(${plan.player ?? 0} AS UINTEGER) AS player,
+      coalesce(TRY_CAST(heard AS USMALLINT), 0) AS heard, CAST(${plan.player ?? 0} AS UINTEGER) AS player,
       CAST(CASE WHEN flaw > 0 THEN [${FLAW_CAUSES.join()}][flaw + 1] ${checks.map(([when, cause]) => `WHEN ${when} THEN ${cause}`).join(" ")}
         ELSE 0 END AS UINTEGER) AS cause ${alsoSelect}
     FROM (
       SELECT *, ${cells.has("played_at") ? cells.seconds() : "CAST(NULL AS DOUBLE)"} AS seconds,
-        ${plan.hits} AS hits, ${plan.exposure} AS exposure
+        ${plan.hits} AS hits, ${plan.exposure} AS exposure, ${cells.heard()} AS heard
       FROM (${scan}) WHERE ${hasContent(file)}) AS cells`;
 }
 
@@ -233,9 +302,13 @@ export function logSql(files: InputFile[], oneThread: boolean): string {
       group.map(({ layout }) => layout.path),
       oneThread,
     );
-    const ids = group.map(({ id }) => id);
-    const file = ids.length === 1 ? ids[0] : `[${ids.join(", ")}][CAST(file_index AS BIGINT) + 1]`;
-    return rowSql(group[0], `SELECT *, CAST(${file} AS UINTEGER) AS file FROM (${scan})`);
+    const each = (values: string[]): string =>
+      new Set(values).size === 1 ? values[0] : `[${values.join(", ")}][CAST(file_index AS BIGINT) + 1]`;
+    const [file, owner] = [
+      each(group.map(({ id }) => String(id))),
+      each(group.map((one) => sqlText(one.owner ?? ""))),
+    ];
+    return rowSql(group[0], `SELECT *, CAST(${file} AS UINTEGER) AS file, ${owner} AS owner FROM (${scan})`);
   });
   return selects.join(" UNION ALL ");
 }

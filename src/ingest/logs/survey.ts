@@ -5,6 +5,7 @@ import type { InputFile } from "../input-files.js";
 import { unreadable } from "../../tables/table.js";
 import { sqlJoined, type Workspace } from "../../tables/workspace.js";
 import { logSql } from "./row-sql.js";
+import type { DayRows } from "./stray-dates.js";
 
 export const LOG_INPUTS = ["spins", "artistStations", "listens"] as const;
 export type LogInput = (typeof LOG_INPUTS)[number];
@@ -13,8 +14,8 @@ export interface FileSurvey {
   file: number;
   rows: number;
   newest: number;
-  /** Whether its dates have times of day. Only then is a repeated row the same play. */
-  timed: boolean;
+  /** The seconds to which its times are exact: 1, 60, or a day. */
+  step: number;
   /** Equal for files with the same rows, whatever their format or order. */
   fingerprint: string;
   worstCause: number;
@@ -31,6 +32,7 @@ export interface Log {
   parents: string;
   items: string;
   surveys: FileSurvey[];
+  days: DayRows[];
 }
 
 /** DuckDB names the file in its message when it reads several at once. */
@@ -56,12 +58,15 @@ export async function surveyLog(
   const survey = (sql: string): Promise<unknown> =>
     workspace.connection.run(`
       CREATE OR REPLACE TABLE survey AS
-      SELECT GROUPING(parent) = 0 AS is_parent, GROUPING(item) = 0 AS is_item, coalesce(parent, item) AS text,
+      SELECT GROUPING(parent) = 0 AS is_parent, GROUPING(item) = 0 AS is_item, GROUPING(day) = 0 AS is_day, day,
+        coalesce(parent, item) AS text,
         min(source) AS file, CAST(count(*) AS DOUBLE) AS rows, max(cause) AS worst_cause,
         max(if(cause = 0 AND played < ${endsAt}, played, 0)) AS newest, bool_or(cause = 0 AND played = 0) AS undated,
-        bool_or(played % ${DAY_SECONDS} > 0) AS timed, ${card.some((sql) => sql !== "''") ? sqlJoined(card) : "''"} AS card,
+        min(CASE WHEN played % 60 > 0 THEN 1 WHEN played % ${DAY_SECONDS} > 0 THEN 60 ELSE ${DAY_SECONDS} END) AS step,
+        ${card.some((sql) => sql !== "''") ? sqlJoined(card) : "''"} AS card,
         ${mayHaveCopies ? "sum(if(played = 0, hash(parent, item, hits, exposure), 0))" : "0"} AS fingerprint
-      FROM (SELECT *, file AS source FROM (${sql})) AS log GROUP BY GROUPING SETS ((parent), (item), (log.file))`);
+      FROM (SELECT *, file AS source, CAST(if(cause = 0, played // ${DAY_SECONDS}, 0) AS INTEGER) AS day FROM (${sql})) AS log
+      GROUP BY GROUPING SETS ((parent), (item), (log.file), (day))`);
 
   let sql = logSql(files, false);
   try {
@@ -77,11 +82,12 @@ export async function surveyLog(
   }
 
   const surveys = await workspace.rows<FileSurvey>(`
-    SELECT file, rows, newest, timed, CAST(fingerprint AS VARCHAR) AS fingerprint, worst_cause AS "worstCause"
-    FROM survey WHERE NOT is_parent AND NOT is_item ORDER BY file`);
-  const log = { input, files, sql, parents: `${input}_parents`, items: `${input}_items`, surveys };
+    SELECT file, rows, newest, step, CAST(fingerprint AS VARCHAR) AS fingerprint, worst_cause AS "worstCause"
+    FROM survey WHERE NOT is_parent AND NOT is_item AND NOT is_day ORDER BY file`);
+  const days = await workspace.rows<DayRows>("SELECT day, rows FROM survey WHERE is_day AND day > 0");
+  const log = { input, files, sql, parents: `${input}_parents`, items: `${input}_items`, surveys, days };
   const distinct = (table: string, condition: string): string => `
-    CREATE TABLE ${table} AS
+    CREATE OR REPLACE TABLE ${table} AS
     SELECT CAST(row_number() OVER (ORDER BY text) - 1 AS UINTEGER) AS id, text, newest, undated, file, card, rows
     FROM survey WHERE ${condition} ORDER BY id;`;
   await workspace.connection.run(

@@ -1,0 +1,114 @@
+import { basename, dirname, resolve, sep } from "node:path";
+import { cached } from "../core/cached.js";
+import type { InputFile } from "./input-files.js";
+
+/** Spotify and ListenBrainz cut one person's history into many files, in folders that they name themselves. */
+export const EXPORT_PART = /^(?:streaming_?history|endsong|\d\d?\.jsonl)/i;
+const EXPORT_FOLDER = /^(?:spotify .*|my_?(?:spotify_)?data|listens|\d{4})$/i;
+
+const MONTH =
+  "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?";
+/** What tells the files of one log apart: a date, a page number, or the `(1)` of a second download. */
+const PART = new RegExp(
+  String.raw`(?:^|[-_ .]+)(?:(?:(?:${MONTH})[-_ ]?|\d\d?[-_.]\d\d?[-_.])?20[0-3]\d(?:[-_.]?(?:[01]\d(?:[-_.]?[0-3]\d)?|${MONTH}))?` +
+    String.raw`|(?:page|part|week|day|q)[-_ ]?\d+|\(\d+\))(?=$|[-_ .])`,
+  "gi",
+);
+/** Words that say what a file or folder holds, and not whose it is. */
+const CONTENTS = new RegExp(
+  String.raw`(?<![\p{L}\p{N}])(?:(?:my|spotify|apple|music|last[._]?fm|listenbrainz|extended|streaming|listening|account|recent|tracks|` +
+    String.raw`history|activity|scrobbles|listens|spins|play(?:s|lists?)?|pages|logs?|exports?|data)[-_ ]*)+(?![\p{L}\p{N}])`,
+  "giu",
+);
+
+const stemOf = (path: string): string => basename(path).replace(/\.\w+(?:\.gz)?$/i, "");
+const without = (pattern: RegExp, text: string): string =>
+  text.replace(pattern, "").replace(/^[-_ .]+|[-_ .]+$/g, "");
+
+/** The folders above a file that could be named after someone, outermost first. */
+function foldersOf(path: string): string[] {
+  return dirname(resolve(path))
+    .split(sep)
+    .flatMap((folder) => {
+      const name = without(CONTENTS, folder);
+      // `Spotify Account Data (1)` and `Spotify Account Data 2` are further exports, which may be anyone's.
+      if (name !== without(/^/, folder) && /^\(?\d\d?\)?$/.test(name)) return folder;
+      if (without(PART, name) === "" || /^[01]\d$/.test(name)) return [];
+      return /^spotify /i.test(folder) ? name : folder;
+    });
+}
+
+/**
+ * Names the listener or station of each file after its path: the file's name without its date or page number, or the
+ * folder's where that says nothing. With `byFolder`, namesakes in two folders are two people, as `uk/ana` and `us/ana`.
+ */
+export function ownersByPath(paths: string[], byFolder: boolean): string[] {
+  // Among `user_1` to `user_3000`, the number in `user_2024` is not a year.
+  const seriesOf = (path: string): string => resolve(path).replace(/\d+(?=[^/\\]*$)/g, "#");
+  const numbered = new Set(paths.filter((path) => stemOf(path).search(PART) < 0).map(seriesOf));
+  const names = paths.map((path) => {
+    if (EXPORT_PART.test(basename(path))) return "";
+    return numbered.has(seriesOf(path)) ? stemOf(path) : without(PART, stemOf(path));
+  });
+  const isVague = (name: string): boolean => without(CONTENTS, name) === "";
+  const vagueFolders = new Set(
+    paths.filter((_, at) => isVague(names[at])).map((path) => foldersOf(path).join("/")),
+  );
+  const trails = paths.map((path, at) =>
+    isVague(names[at]) && (!names[at] || vagueFolders.size > 1)
+      ? foldersOf(path)
+      : [...foldersOf(path), names[at]],
+  );
+  const sharers = new Map<string, Set<string>>();
+  const endings = (trail: string[]): string[] => trail.map((_, at) => trail.slice(-1 - at).join("/"));
+  for (const trail of trails)
+    for (const ending of endings(trail)) cached(sharers, ending, () => new Set()).add(trail.join("/"));
+  return trails.map(
+    (trail) =>
+      endings(trail).find((ending) => !byFolder || sharers.get(ending)?.size === 1) ??
+      (trail.join("/") || "listener"),
+  );
+}
+
+/**
+ * Gives an owner to the files of one station or person: their label, else the name inside them, else the one inside
+ * the other files of their export, else one made from their path.
+ */
+export function nameOwners(files: InputFile[], column: string): void {
+  const single = files.filter(({ matched, nameInside }) => nameInside ?? !(column in matched));
+  const unlabelled = single.filter(({ label }) => !label);
+  const byPath = ownersByPath(
+    unlabelled.map(({ path }) => path),
+    column === "user",
+  );
+  const inside = new Map<string, Set<string>>();
+  unlabelled.forEach(({ nameInside }, at) => {
+    if (nameInside) cached(inside, byPath[at], () => new Set()).add(nameInside);
+  });
+  for (const file of single) file.owner = file.label;
+  unlabelled.forEach((file, at) => {
+    const [name, rival] = inside.get(byPath[at]) ?? [];
+    file.owner = file.nameInside ?? (name && !rival ? name : byPath[at]);
+  });
+}
+
+/**
+ * Clients hold keys that were made from the bare name of a file, or of the folder above an export. Where such a key
+ * stood for exactly the files that one listener has now, it is paired with that listener's key.
+ */
+export function formerListenerKeys(files: InputFile[]): [former: string, key: string][] {
+  const formerOf = (path: string): string =>
+    EXPORT_PART.test(basename(path))
+      ? dirname(resolve(path))
+          .split(sep)
+          .findLast((folder) => !EXPORT_FOLDER.test(folder)) || "listener"
+      : stemOf(path);
+  const owners = new Map<string, Set<string>>();
+  for (const { path, owner = "", matched } of files)
+    if (!("user" in matched)) cached(owners, formerOf(path), () => new Set()).add(owner);
+  const formers = new Map<string, string[]>();
+  for (const [former, keys] of owners) for (const key of keys) cached(formers, key, () => []).push(former);
+  return [...formers].flatMap(([key, [former, ...others]]): [string, string][] =>
+    others.length === 0 && former !== key && owners.get(former)?.size === 1 ? [[former, key]] : [],
+  );
+}
