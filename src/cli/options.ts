@@ -19,9 +19,10 @@ export function withSettings(command: Command, ...groups: z.ZodObject[]): Comman
 }
 
 const INPUT_HELP: Record<InputKind, string> = {
-  spins: "Radio spins: station, artist, title, and played_at or spins + days",
+  spins: "Radio spins: station, artist, title, and played_at or spins + days; NAME=PATH names a lone station",
   artistStations: "Artist stations: seed_artist, artist, title, and starts + completions or completed",
-  listens: "Listening logs: user, artist, and optionally title, plays, played_at",
+  listens:
+    "Listening logs: user, artist, and optionally title, plays, played_at; NAME=PATH names a lone listener or a source",
   stations: "Station catalogue: station, format",
   artists: "Artist catalogue: artist, genres",
   tracks: "Track catalogue: track_id, artist, title",
