@@ -27,6 +27,7 @@ const REMOVED: Partial<Parameters> = {
   ownShare: 1,
   quotaFloor: 1,
   tasteCosine: -1,
+  kinship: 0,
   changeOdds: 0,
   dislikeReach: 1e6,
 };

@@ -28,6 +28,11 @@ export function primaryGroups(graph: Graph, entity: number): number[] {
   return chosen === undefined ? builtGroups(graph, entity) : chosen === null ? [] : [chosen];
 }
 
+/** The artists whose primary genre an editor has set or removed. */
+export function artistsWithCorrectedGenre(graph: Graph): Pick<ReadonlySet<number>, "has" | "size"> {
+  return graph.overlay.genres;
+}
+
 /** A station's format, or the primary genre of an artist or track. A track without its own has its lead artist's. */
 export function groupOf(graph: Graph, entity: number): number | undefined {
   if (graph.kind(entity) === "Track") {

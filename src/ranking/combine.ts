@@ -11,6 +11,8 @@ import { splitSeeds } from "./seeds.js";
 import { Closeness, nearestToAny } from "./signals/closeness.js";
 import { dampingBy } from "./signals/dislikes.js";
 import { EvidenceVotes } from "./signals/evidence.js";
+import { weighByFreshness } from "./signals/freshness.js";
+import { weighByGenre } from "./signals/kinship.js";
 import { enforceQuotas } from "./signals/quotas.js";
 import { Routes } from "./signals/routes.js";
 import { tasteQuotas } from "./signals/tastes.js";
@@ -28,7 +30,7 @@ function sharedTally(): Tally {
 
 /**
  * The one ranker, for serving and for validation:
- * score = Σ over seeds of weight × (evidence votes + closeness vote) × freshness, damped by dislikes.
+ * score = (√evidence + √closeness)² × kinship × freshness, damped by dislikes.
  */
 export class Combination {
   private readonly closeness = new Map<RankedKind, Closeness>();
@@ -67,34 +69,27 @@ export class Combination {
       sources.evidence ? routes : { routes: [], added: routes.added },
       Math.min(LIMITS.votesRead[kind], LIMITS.votesPerSeed * liked.length),
     );
-    evidence.cast(tally);
-
+    const rowOf = evidence.cast(tally);
     const placed = liked.filter(({ entity }) => !isOrphan(graph.vector(entity)));
-    const voters = placed.map(({ entity, weight }) => {
-      // The more that is known of a seed, the less it leans on its neighbours.
-      const falloff = sources.evidence
-        ? Math.exp(-parameters.closenessFalloff * this.popularity.log(graph, entity))
-        : 1;
-      return { entity, weight: weight * parameters.closenessVote * falloff };
-    });
-    const closeness =
-      sources.vectors &&
-      voters.length > 0 &&
-      this.closenessOf(graph, kind).cast(graph, voters, suggestions(graph, kind, voters, tally), tally);
+    const closeness = sources.vectors && this.castCloseness(graph, kind, placed, routes.backedSeeds, tally);
     for (const [merged, survivor] of graph.merges())
       if (graph.kind(merged) === kind) tally.add(survivor, tally.values[merged]);
 
-    this.weighByTime(graph, query, liked, tally);
+    // A history names its own styles, and spreads over many stations by itself.
+    const areFew = liked.length <= LIMITS.fewSeeds;
+    if (areFew && sources.evidence) weighByGenre(graph, liked, parameters.kinship * routes.doubt, tally);
+    weighByFreshness(graph, tables.freshness, liked, kind, tally);
+    if (familiarity(query) !== 0) {
+      const fame = this.popularity.factor(graph, query);
+      for (const entity of tally.touched.subarray(0, tally.size)) tally.values[entity] *= fame(entity);
+    }
     evidence.castAdded(tally, parameters.addedPlace, Math.hypot(...liked.map(({ weight }) => weight)));
+
     const ownTracks = new Set(kind === "Track" ? liked.flatMap(({ entity }) => graph.tracksBy(entity)) : []);
     const own = { share: parameters.ownShare, floor: 0 };
-    // A history spreads over many stations by itself.
-    const rowOf =
-      liked.length <= LIMITS.fewSeeds && routes.quotas.size > 0 ? evidence.strongestRows() : undefined;
-    if (rowOf || ownTracks.size > 0)
-      enforceQuotas(tally, (entity) =>
-        ownTracks.has(entity) ? own : routes.quotas.get(rowOf?.(entity) ?? -1),
-      );
+    const stations = areFew && routes.quotas.size > 0 ? routes.quotas : undefined;
+    if (stations || ownTracks.size > 0)
+      enforceQuotas(tally, (entity) => (ownTracks.has(entity) ? own : stations?.get(rowOf(entity) ?? -1)));
     const tasteOf = tasteQuotas(graph, placed, parameters);
     if (tasteOf) enforceQuotas(tally, tasteOf);
     return {
@@ -106,32 +101,29 @@ export class Combination {
     };
   }
 
-  /** Multiplies each entity's votes by its freshness, and by its fame if the adventure dial is turned. */
-  private weighByTime(
+  /** Adds the closeness votes to the evidence in `tally`. Returns what explains them, if any seed has a point. */
+  private castCloseness(
     graph: Graph,
-    query: RankQuery,
-    liked: readonly Seed[],
-    { touched, values, size }: Tally,
-  ): void {
-    const { freshness } = this.model.tables;
-    const fame = this.popularity.factor(graph, query);
-    // Someone who asks for a track or station that has faded, such as a Christmas song, wants others of its season.
-    const isSeasonal = (entity: number): boolean =>
-      entity < freshness.length && ["Track", "Station"].includes(graph.kind(entity));
-    const heed = liked.reduce(
-      (most, { entity }) => Math.max(most, isSeasonal(entity) ? Math.min(1, 2 * freshness[entity]) : 1),
-      0,
+    kind: RankedKind,
+    seeds: readonly Seed[],
+    backed: ReadonlySet<number>,
+    tally: Tally,
+  ): ReturnType<Closeness["cast"]> | undefined {
+    if (seeds.length === 0) return undefined;
+    const { closenessVote, closenessFalloff } = this.parameters;
+    // A point that no play has placed is a guess, so it votes only if there is no better one.
+    const trusted = seeds.filter(({ entity }) => backed.has(entity));
+    const voters = (trusted.length > 0 ? trusted : seeds).map(({ entity, weight }) => ({
+      entity,
+      // The more that is known of a seed, the less it leans on its neighbours.
+      weight: weight * closenessVote * Math.exp(-closenessFalloff * this.popularity.log(graph, entity)),
+    }));
+    const suggested = suggestions(graph, kind, voters, tally);
+    // Evidence knows a track's artist and closeness knows the track, so they confirm each other. Of artists they say
+    // the same, and are only added.
+    return this.closenessOf(graph, kind).cast(graph, voters, suggested, (entity, vote) =>
+      tally.add(entity, kind === "Track" ? vote + 2 * Math.sqrt(vote * tally.values[entity]) : vote),
     );
-    const [isTrack, isTurned] = [query.kind === "Track", familiarity(query) !== 0];
-    for (let at = 0; at < size; at++) {
-      const entity = touched[at];
-      const ratio = entity < freshness.length ? freshness[entity] : 1;
-      // Votes grow with the root of plays. A track's fall counts in full, and an artist's rise is her new tracks'.
-      let factor = Math.sqrt(ratio);
-      if (isTrack ? ratio < 1 : ratio > 1) factor = isTrack ? ratio : 1;
-      if (heed < 1) factor **= heed;
-      values[entity] *= isTurned ? factor * fame(entity) : factor;
-    }
   }
 
   private closenessOf({ asBuilt }: Graph, kind: RankedKind): Closeness {

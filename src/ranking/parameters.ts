@@ -4,12 +4,14 @@ export const PARAMETERS = {
   priorEvidence: 15,
   /** A station's vote is √spins there / (√spins everywhere + √`priorEvidence`) to this power, or hits would follow from everything. */
   airplayDiscount: 0.8,
-  /** The weight of the vote that a seed lends to its genres, and an artist's vote for her best-known track. */
+  /** The weight of the vote that a seed lends to its genres, and of an artist's vote for her own tracks. */
   genreVote: 0.4,
-  ownVote: 0.2,
+  ownVote: 0.5,
   /** A seed spreads this much over its neighbours, divided by its audience to the power `closenessFalloff`. */
   closenessVote: 4,
   closenessFalloff: 0.25,
+  /** The votes for an artist with the seed's very genres are multiplied by 1 + this × the doubt about the seed. */
+  kinship: 100,
   /** Lists of artists use this share of the sharpness that the vectors were trained with. */
   artistSoftening: 0.625,
   /** A seed artist's own tracks take at most this share of the places. */
@@ -46,7 +48,7 @@ export const LIMITS = {
   shortlist: 512,
   /** With many seeds, fewer of the best known take part, so that a query measures about this many distances. */
   distances: 500_000,
-  /** More seeds than this are a history, and its stations have no quotas. */
+  /** More seeds than this are a history, which has no kinship and no quotas for stations. */
   fewSeeds: 3,
   /** Quotas hold over this many places. */
   quotaPlaces: 150,

@@ -85,16 +85,17 @@ describe("pooled evidence", () => {
       [0.947, 0.527, 0.218].map((score) => expect.closeTo(score, 3)),
     );
     const [parts] = built.recommenders.default!.explain(built.graph, query, [built.id("b1")]);
-    expect(parts[0]).toMatchObject({ basis: "evidence", amount: expect.closeTo(0.206, 3) });
 
     const vote = (track: string, listeners: number) =>
       Math.exp(-4 * distance(built.graph.vector(built.id("A")), built.graph.vector(built.id(track)))) *
       (listeners + 1) ** 1.2;
     const share = vote("b1", 20) / (vote("a1", 30) + vote("b1", 20) + vote("c1", 80));
-    expect(parts[1]).toMatchObject({
-      basis: "closeness",
-      amount: expect.closeTo((4 / 31 ** 0.25) * share, 4),
-    });
+    const [evidence, closeness] = [0.206, (4 / 31 ** 0.25) * share];
+    const score = (Math.sqrt(evidence) + Math.sqrt(closeness)) ** 2;
+    expect(parts).toMatchObject([
+      { basis: "evidence", amount: expect.closeTo((score * evidence) / (evidence + closeness), 3) },
+      { basis: "closeness", amount: expect.closeTo((score * closeness) / (evidence + closeness), 3) },
+    ]);
     expect(built.recommenders.default!.confidence(built.graph, query)).toBeCloseTo(30 / 45, 6);
   });
 });

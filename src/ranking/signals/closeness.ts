@@ -5,7 +5,6 @@ import { FAME_PER_SHARPNESS } from "../../embedding/mixture/lessons.js";
 import { distance } from "../../math/ball.js";
 import { padded, toHyperboloid } from "../../math/hyperboloid.js";
 import { allocateRegions, startKernel } from "../../math/kernel.js";
-import type { Tally } from "../../math/tally.js";
 import type { Popularity } from "../baselines/popularity.js";
 import { LIMITS } from "../parameters.js";
 import type { Contribution, Seed } from "../recommender.js";
@@ -84,12 +83,12 @@ export class Closeness {
     }
   }
 
-  /** Adds the seeds' votes to `tally`. Returns what explains them: each seed's vote for one entity. */
+  /** Passes the sum of the seeds' votes for each entity to `onVote`. Returns what explains them: each seed's vote for one entity. */
   cast(
     graph: Graph,
     seeds: readonly Seed[],
     suggested: Iterable<number>,
-    tally: Tally,
+    onVote: (entity: number, vote: number) => void,
   ): (entity: number) => Contribution[] {
     const { fame, sums, entities, columnOf, addresses } = this;
     const end = LIMITS.shortlist + padded(Math.min(columnOf.size, LIMITS.distances / seeds.length));
@@ -106,18 +105,19 @@ export class Closeness {
     sums.fill(0, 0, end);
 
     // A seed is at no distance from itself, and would take its own vote.
-    const amongBestKnown = [...isSeed].filter(isBestKnown);
-    for (const seed of amongBestKnown) fame[columnOf.get(seed)!] = 0;
+    const own = [...isSeed].filter(isBestKnown).map((seed) => columnOf.get(seed)!);
+    const fames = own.map((column) => fame[column]);
+    for (const column of own) fame[column] = 0;
     const totals = seeds.map(({ entity, weight }) => {
       toHyperboloid(graph.vector(entity), this.points, 0);
       return this.kernel.spreadVote(WIDTH, end, addresses.fame, weight, addresses.sums);
     });
-    for (const seed of amongBestKnown) fame[columnOf.get(seed)!] = this.fameOf(graph, seed);
+    own.forEach((column, at) => (fame[column] = fames[at]));
     let least = 0;
     for (let column = 0; column < end; column++) if (sums[column] > least) least = sums[column];
     least *= LIMITS.leastCloseness;
     for (let column = 0; column < end; column++)
-      if (sums[column] > least) tally.add(entities[column], sums[column]);
+      if (sums[column] > least) onVote(entities[column], sums[column]);
 
     return (candidate) =>
       graph.members(candidate).flatMap((member) => {

@@ -5,7 +5,6 @@ import { formerMembers, isLinked } from "../../graph/links.js";
 import { Tally } from "../../math/tally.js";
 import type { Contribution } from "../recommender.js";
 import type { Route, Routes } from "./routes.js";
-import { castRow, eachVote } from "./vote-rows.js";
 
 /** However many rows a query has, it reads this many votes of each. */
 const MIN_DEPTH = 64;
@@ -45,25 +44,19 @@ export class EvidenceVotes {
     this.depth = Math.max(MIN_DEPTH, Math.floor(budget / stations));
   }
 
-  cast(tally: Tally): void {
-    for (const shared of this.shared) {
-      const { votes, row, weight } = shared;
-      if (formerMembers(this.graph, row))
-        this.eachVoteOf(shared, (entity, vote) => tally.add(entity, weight * vote));
-      else castRow(tally, votes, row, weight, this.depth);
-    }
-  }
-
-  /** The row that gave each entity its strongest vote. The answer holds until the next query of the build. */
-  strongestRows(): (entity: number) => number | undefined {
+  /** Adds the votes to `tally`. Returns the row that gave each entity the most, which holds until the build's next query. */
+  cast(tally: Tally): (entity: number) => number | undefined {
     const { strongest, rows } = this.graph.asBuilt.once(attribution);
     const { values } = strongest.reset(this.graph.count);
-    for (const { votes, row, weight } of this.shared) {
-      const { offsets, items, strengths } = votes;
-      for (let at = offsets[row], end = Math.min(offsets[row + 1], at + this.depth); at < end; at++) {
-        const gain = weight * strengths[at] - values[items[at]];
-        if (gain > 0) rows[items[at]] = row;
-        strongest.add(items[at], gain);
+    for (const shared of this.shared) {
+      const { row, weight } = shared;
+      const { items, strengths } = this.votesOf(shared);
+      for (let at = 0; at < items.length; at++) {
+        const entity = items[at];
+        const vote = weight * strengths[at];
+        tally.add(entity, vote);
+        if (vote > values[entity]) rows[entity] = row;
+        strongest.add(entity, vote - values[entity]);
       }
     }
     return (entity) => (values[entity] > 0 ? rows[entity] : undefined);
@@ -104,11 +97,12 @@ export class EvidenceVotes {
       if (amount > sum.strongest) Object.assign(sum, { strongest: amount, via });
     };
     for (const shared of this.shared) {
-      this.eachVoteOf(shared, (entity, vote) => {
-        if (sumsOf.has(entity))
-          for (const { seed, row, weight } of shared.routes)
-            add(entity, seed, graph.survivor(row), weight * vote);
-      });
+      const { items, strengths } = this.votesOf(shared);
+      for (let at = 0; at < items.length; at++) {
+        if (!sumsOf.has(items[at])) continue;
+        for (const { seed, row, weight } of shared.routes)
+          add(items[at], seed, graph.survivor(row), weight * strengths[at]);
+      }
     }
     this.found.added.forEach(
       ({ seed, via, entity }, at) => sumsOf.has(entity) && add(entity, seed, via, this.addedAmounts[at]),
@@ -121,12 +115,15 @@ export class EvidenceVotes {
     );
   }
 
-  /** A genre does not vote for an artist whom an editor has moved out of it, nor for her tracks. */
-  private eachVoteOf({ votes, row }: SharedRow, visit: (entity: number, vote: number) => void): void {
-    const { asBuilt } = this.graph;
+  /** The part of a row that is read. A genre does not vote for an artist whom an editor has moved out of it, nor for her tracks. */
+  private votesOf({ votes, row }: SharedRow): Omit<VoteRows, "offsets"> {
+    const start = votes.offsets[row];
+    const end = Math.min(votes.offsets[row + 1], start + this.depth);
+    const [items, strengths] = [votes.items.subarray(start, end), votes.strengths.subarray(start, end)];
     const former = formerMembers(this.graph, row);
-    const visitMember = (entity: number, vote: number): unknown =>
-      asBuilt.artistsOf(entity).some((artist) => former!.has(artist)) || visit(entity, vote);
-    eachVote(votes, row, former ? visitMember : visit, this.depth);
+    if (!former) return { items, strengths };
+    const stays = (_: number, at: number): boolean =>
+      !this.graph.asBuilt.artistsOf(items[at]).some((artist) => former.has(artist));
+    return { items: items.filter(stays), strengths: strengths.filter(stays) };
   }
 }

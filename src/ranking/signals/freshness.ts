@@ -1,7 +1,11 @@
 import type { BuildEvidence } from "../../core/build.js";
+import type { RankedKind } from "../../core/ranker-model.js";
+import type { Graph } from "../../graph/graph.js";
 import { eachLogged } from "../../links/histories.js";
 import { sum } from "../../math/arrays.js";
+import type { Tally } from "../../math/tally.js";
 import { DAY_SECONDS } from "../../text/dates.js";
+import type { Seed } from "../recommender.js";
 
 type Dated = Pick<BuildEvidence, "entities" | "listeners" | "linkSet" | "window">;
 
@@ -98,4 +102,30 @@ export function freshnessOf(data: Dated, changeOdds: number): Float32Array {
     }
     return weighted / weights;
   });
+}
+
+/** Multiplies the votes for each entity of a kind by its freshness. */
+export function weighByFreshness(
+  graph: Graph,
+  freshness: Float32Array,
+  seeds: readonly Seed[],
+  kind: RankedKind,
+  { touched, values, size }: Tally,
+): void {
+  // Someone who asks for a track or station that has faded, such as a Christmas song, wants others of its season.
+  const isSeasonal = (entity: number): boolean =>
+    entity < freshness.length && ["Track", "Station"].includes(graph.kind(entity));
+  const heed = seeds.reduce(
+    (most, { entity }) => Math.max(most, isSeasonal(entity) ? Math.min(1, 2 * freshness[entity]) : 1),
+    0,
+  );
+  const isTrack = kind === "Track";
+  for (let at = 0; at < size; at++) {
+    const entity = touched[at];
+    const ratio = entity < freshness.length ? freshness[entity] : 1;
+    // Votes grow with the root of plays. A track's fall counts in full, and an artist's rise is her new tracks'.
+    const root = Math.sqrt(ratio);
+    const factor = isTrack ? Math.min(ratio, root) : Math.min(1, root);
+    values[entity] *= heed < 1 ? factor ** heed : factor;
+  }
 }

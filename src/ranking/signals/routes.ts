@@ -7,7 +7,7 @@ import { findByName } from "../../graph/lookup.js";
 import type { Parameters } from "../parameters.js";
 import type { Seed } from "../recommender.js";
 import type { Quota } from "./quotas.js";
-import { eachVote, rowLength } from "./vote-rows.js";
+import { eachVote, rowLength, strengthsOf } from "./vote-rows.js";
 
 /** One row of votes, cast on behalf of one seed. */
 export interface Route {
@@ -55,7 +55,12 @@ export class Routes {
   readonly quotas = new Map<number, Quota>();
   /** The share of the seeds' weight that rests on plays of the seeds or of their artists. */
   readonly confidence: number;
+  /** How little the plays say of the seeds' style: the rest of the weight, cut by the share of the plays that are listeners'. */
+  readonly doubt: number;
+  /** The seeds that any plays support. */
+  readonly backedSeeds = new Set<number>();
   private seed = 0;
+  private listenersWeight = 0;
 
   constructor(
     private readonly graph: Graph,
@@ -67,10 +72,13 @@ export class Routes {
     let [backed, total] = [0, 0];
     for (const { entity, weight } of seeds) {
       this.seed = entity;
-      backed += this.follow(entity, weight);
+      const part = this.follow(entity, weight);
+      if (part > 0) this.backedSeeds.add(entity);
+      backed += part;
       total += weight;
     }
     this.confidence = backed / (total || 1);
+    this.doubt = (1 - this.confidence) * Math.max(0, 1 - this.listenersWeight / (backed || 1));
   }
 
   /** Returns the part of `weight` that plays support. */
@@ -102,6 +110,7 @@ export class Routes {
     const each = weight / (evidence + priorEvidence || 1);
 
     for (const member of withStation) this.route(tables.votes[kind], member, each * tables.trials[member]);
+    this.listenersWeight += each * (evidence - spins);
     const roots = stations.reduce((all, [, count]) => all + Math.sqrt(count), 0);
     for (const [station, count] of stations) {
       const vote = (each * spins * Math.sqrt(count)) / roots;
@@ -152,10 +161,12 @@ export class Routes {
       if (graph.kind(child) === kind) this.added.push({ ...vote, via: parent, entity: child });
       else if (graph.kind(child) === "Station") this.cast(child, weight * vote.strength);
       else if (kind === "Track")
-        for (const member of graph.builtMembers(child))
+        for (const member of graph.builtMembers(child)) {
+          const [strongest] = strengthsOf(this.tables.ownTracks, member);
           eachVote(this.tables.ownTracks, member, (entity, share) =>
-            this.added.push({ ...vote, via: child, entity, weight: weight * share ** 2 }),
+            this.added.push({ ...vote, via: child, entity, weight: weight * (share / strongest) ** 2 }),
           );
+        }
     }
   }
 }

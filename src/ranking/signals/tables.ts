@@ -13,7 +13,7 @@ import { castRow, eachVote, rowLength, scaleRow, strengthsOf, voteRows } from ".
 /** What the ranker learns from. */
 export type RankerData = Pick<BuildEvidence, "entities" | "listeners" | "linkSet" | "window">;
 
-/** An artist votes for each of its tracks by the root of its share of the track's audience. The strongest vote is 1. */
+/** An artist votes for each of its tracks by the root of its share of the track's audience. Her votes have a length of 1. */
 function ownTrackVotes(entities: Entities, audience: Float32Array): VoteRows {
   const rowCount = kindRange(entities, "Track").start;
   const performed = transpose(entities.performers, rowCount);
@@ -27,7 +27,7 @@ function ownTrackVotes(entities: Entities, audience: Float32Array): VoteRows {
     },
   });
   for (let artist = 0; artist < rowCount; artist++)
-    scaleRow(votes, artist, votes.strengths[votes.offsets[artist]]);
+    scaleRow(votes, artist, Math.sqrt(squaredNorm(strengthsOf(votes, artist))));
   return votes;
 }
 

@@ -51,9 +51,9 @@ export function eachVote(
   }
 }
 
-/** Adds `weight` times the strongest `limit` votes of a row to `tally`. */
-export function castRow(tally: Tally, votes: VoteRows, row: number, weight: number, limit = Infinity): void {
-  const length = Math.min(rowLength(votes, row), limit);
+/** Adds `weight` times the votes of a row to `tally`. */
+export function castRow(tally: Tally, votes: VoteRows, row: number, weight: number): void {
+  const length = rowLength(votes, row);
   if (length === 0) return;
   const { items, strengths, offsets } = votes;
   for (let at = offsets[row], end = at + length; at < end; at++) tally.add(items[at], weight * strengths[at]);
