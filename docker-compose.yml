@@ -40,6 +40,7 @@ services:
       neo4j:
         condition: service_healthy
     environment:
+      HOROTONE_ALLOWED_HOSTS: localhost
       NEO4J_URI: bolt://neo4j:7687
       NEO4J_PASSWORD: ${NEO4J_PASSWORD:?set it to at least 8 characters with no slash}
     ports:

@@ -1,3 +1,4 @@
+import { HorotoneError } from "../core/errors.js";
 import type { Graph } from "../graph/graph.js";
 import { ListSteers } from "../graph/steers.js";
 import type { RankQuery, Recommender } from "../ranking/recommender.js";
@@ -8,6 +9,8 @@ import { inRotation } from "./weekly.js";
 
 /** A list ends here. Each page is selected from the top, so this bounds the work of one request. */
 export const MAX_LIST_LENGTH = 5000;
+/** Rules that pass almost nothing would otherwise make a list read a whole catalogue in one go. */
+export const MAX_REMOVED = 250_000;
 
 /** Everything that decides a list, besides the model. */
 export interface ListQuery extends Omit<RankQuery, "only"> {
@@ -32,8 +35,15 @@ export function* listOf(
   const pins = steers.highestValue > 0 ? { steers, score: rank } : undefined;
   const ranked = promotions.highestValue > 0 ? withPromotions(rank(only), promotions) : rank(only);
   const offered = rotation ? inRotation(graph, ranked, rotation.listener, rotation.week) : ranked;
-  let length = 0;
-  for (const item of select({ graph, seeds, rules, ranked: offered, pins, ...watch })) {
+  let [length, removed] = [0, 0];
+  const onRemoved = (entity: number, rule: RuleName): void => {
+    if (++removed > MAX_REMOVED) {
+      const message = `The rules removed more than ${MAX_REMOVED} items from this list. Loosen them, or name what may play in \`allow\`.`;
+      throw new HorotoneError("QUERY_TOO_COSTLY", message);
+    }
+    watch.onRemoved(entity, rule);
+  };
+  for (const item of select({ graph, seeds, rules, ranked: offered, pins, ...watch, onRemoved })) {
     yield item;
     if (++length === MAX_LIST_LENGTH) return;
   }

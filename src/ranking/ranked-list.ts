@@ -1,4 +1,5 @@
 import { bisect } from "../core/bisect.js";
+import { HorotoneError } from "../core/errors.js";
 import type { Graph } from "../graph/graph.js";
 import { bestFirst } from "../math/top-k.js";
 import type { Contribution, RankQuery, Recommender, Scored, Seed } from "./recommender.js";
@@ -28,6 +29,8 @@ export const NO_SCORES: Scoring = {
 
 /** Fallbacks score at most this share of the weakest real recommendation. */
 const FALLBACK_SHARE = 0.5;
+/** Bounds the time for which one list with dislikes can hold up a server. */
+const MAX_DAMPING_WORK = 20_000_000;
 
 /** The same contributions in the same proportions, adding up to `total`. */
 export function scaledTo(contributions: Contribution[], total: number): Contribution[] {
@@ -68,7 +71,15 @@ class RankedList {
     // Damping only lowers a score, so an item waits until the undamped scores have fallen below its own. Worst first.
     const waiting: Scored[] = [];
     const removed: number[] = [];
+    // Measuring an item against a dislike takes about five times as long as against a like.
+    const workPerItem = this.query.seeds.reduce((sum, { weight }) => sum + (weight < 0 ? 5 : 1), 0);
+    let work = 0;
     for (const item of this.undamped(only)) {
+      if ((work += workPerItem) > MAX_DAMPING_WORK) {
+        const message =
+          "This list measures too many items against its seeds. Give fewer dislikes or looser rules.";
+        throw new HorotoneError("QUERY_TOO_COSTLY", message);
+      }
       while (waiting.length > 0 && bestFirst(waiting.at(-1)!, item) < 0) yield waiting.pop()!;
       const damped = { ...item, score: item.score * damping(item.entity).kept };
       if (damped.score === 0) removed.push(item.entity);

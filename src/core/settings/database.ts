@@ -7,7 +7,7 @@ export const managedSettings = z.object({
     .min(1024)
     .default(3072)
     .describe("Memory for the managed Neo4j, half as heap and half as page cache"),
-  javaCommand: z.string().default("java").describe("The Java, 17 or later, that runs the managed Neo4j"),
+  javaCommand: z.string().default("java").describe("The Java, 17 or 21, that runs the managed Neo4j"),
   javaOptions: z.array(z.string()).default([]).describe("More options for that Java"),
   downloadCache: z
     .string()
