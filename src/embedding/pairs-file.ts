@@ -1,5 +1,8 @@
 import { HorotoneError } from "../core/errors.js";
-import { lineError, readLines } from "./text-lines.js";
+import { fileError } from "../tables/file-errors.js";
+import { eachTableRow } from "../tables/read-table.js";
+import { counted } from "../text/numbers.js";
+import { readDecimal } from "../text/values.js";
 import type { LinkGroup } from "./trainer-options.js";
 
 /** Distinct links, each anchored at its child. Points are numbered by their place in `names`. */
@@ -8,40 +11,33 @@ export interface Pairs extends LinkGroup {
   names: string[];
 }
 
-const HEADER = /^child\tparent(\tweight)?$/i;
+const COLUMNS = {
+  child: { aliases: ["child_name", "child_id", "hyponym", "descendant", "id1"], position: 0 },
+  parent: { aliases: ["parent_name", "parent_id", "hypernym", "ancestor", "id2"], position: 1 },
+  weight: { optional: true, position: 2 },
+};
+/** A decimal comma, or a thousands separator. */
+const AMBIGUOUS_WEIGHT = /^[1-9]\d{0,2},\d{3}$/;
 /** A `Map` holds about 16.7 million entries. */
 const MAX_PAIRS = 8_000_000;
 
-/** Spreadsheets put quotes around a cell, and double those inside it. */
-function cellText(cell: string): string {
-  const text = cell.trim();
-  return text.length > 1 && text.startsWith('"') && text.endsWith('"')
-    ? text.slice(1, -1).replaceAll('""', '"').trim()
-    : text;
-}
-
 /**
- * Reads lines of child TAB parent, with an optional weight after another TAB. A repeated pair counts once, and a
- * name paired with itself gets a point but no link. Given `knownNames`, it numbers points by them and takes no other.
+ * Reads a table of child, parent and an optional weight, in that order unless a header says otherwise. A repeated pair
+ * counts once, and a name paired with itself gets a point but no link. Given `knownNames`, it numbers points by them
+ * and takes no other.
  */
 export async function readPairs(path: string, knownNames?: readonly string[]): Promise<Pairs> {
-  const lines = await readLines(path);
-  if (lines.length > MAX_PAIRS)
-    throw new HorotoneError(
-      "BAD_INPUT_FILE",
-      `${path} has ${lines.length} lines, and the limit is ${MAX_PAIRS}.`,
-    );
   const names = [...(knownNames ?? [])];
   const known = new Map(names.map((name, point) => [name, point]));
   const points = new Map<string, number>();
-  const pointOf = (text: string, at: number): number => {
+  const pointOf = (text: string, line: number): number => {
     const seen = points.get(text);
     if (seen !== undefined) return seen;
-    if (text !== text.normalize()) return pointOf(text.normalize(), at);
+    if (text !== text.normalize()) return pointOf(text.normalize(), line);
     const name = text.replace(/\s/g, "_");
-    if (knownNames && !known.has(name)) throw lineError(path, lines, at, `"${text}" has no vector`);
+    if (knownNames && !known.has(name)) throw fileError(path, line, `"${text}" has no vector.`);
     if (!knownNames && known.has(name))
-      throw lineError(path, lines, at, `two spellings would both be written as "${name}"; use one`);
+      throw fileError(path, line, `two spellings would both be written as "${name}"; use one.`);
     if (!knownNames) known.set(name, names.push(name) - 1);
     points.set(text, known.get(name)!);
     return known.get(name)!;
@@ -49,20 +45,21 @@ export async function readPairs(path: string, knownNames?: readonly string[]): P
 
   const [anchors, targets, weights]: number[][] = [[], [], []];
   const weightOf = new Map<number, number>();
-  lines.forEach((line, at) => {
-    const cells = line.split("\t").map(cellText);
-    while (cells.at(-1) === "") cells.pop();
-    if (cells.length === 0 || (points.size === 0 && HEADER.test(cells.join("\t")))) return;
-    if (!cells[0] || !cells[1] || cells.length > 3)
-      throw lineError(path, lines, at, "expected a child and a parent with a TAB between them");
-    const weight = Math.fround(Number(cells[2] ?? 1));
-    if (!(weight > 0 && weight < Infinity))
-      throw lineError(path, lines, at, "a third column must be a weight above 0, such as 2.5");
-    const [child, parent] = [pointOf(cells[0], at), pointOf(cells[1], at)];
+  let rows = 0;
+  await eachTableRow(path, COLUMNS, ({ line, values }) => {
+    if (++rows > MAX_PAIRS)
+      throw fileError(path, line, `more than the limit of ${counted(MAX_PAIRS, "pair")}.`);
+    if (!values.child || !values.parent) throw fileError(path, line, "expected a child and a parent.");
+    const weight = values.weight ? Math.fround(readDecimal(values.weight)) : 1;
+    if (!(weight > 0 && weight < Infinity) || AMBIGUOUS_WEIGHT.test(values.weight)) {
+      const written = JSON.stringify(values.weight.slice(0, 60));
+      throw fileError(path, line, `the weight is ${written}; expected a plain number above 0, such as 2.5.`);
+    }
+    const [child, parent] = [pointOf(values.child, line), pointOf(values.parent, line)];
     const pair = child * 2 * MAX_PAIRS + parent;
     const earlier = weightOf.get(pair);
     if (earlier !== undefined && earlier !== weight)
-      throw lineError(path, lines, at, `this pair already has the weight ${earlier}`);
+      throw fileError(path, line, `this pair already has the weight ${earlier}.`);
     if (child === parent || earlier !== undefined) return;
     weightOf.set(pair, weight);
     anchors.push(child);

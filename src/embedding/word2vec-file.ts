@@ -1,6 +1,7 @@
 import { vectorOf, type Embedding } from "../core/embedding.js";
 import { isInsideBall } from "../math/ball.js";
-import { lineError, readLines } from "./text-lines.js";
+import { fileError } from "../tables/file-errors.js";
+import { readLines } from "../tables/read-table.js";
 
 export interface NamedEmbedding {
   names: string[];
@@ -20,25 +21,29 @@ export function* word2vecLines({ names, embedding }: NamedEmbedding): Generator<
 
 export async function readWord2vec(path: string): Promise<NamedEmbedding> {
   const lines = await readLines(path);
-  const filled = [...lines.keys()].filter((at) => lines[at].trim() !== "");
-  const [first = 0, ...rows] = filled;
-  const header = /^(\d+)\s+([1-9]\d{0,3})$/.exec(lines[first].trim());
-  if (!header)
-    throw lineError(path, lines, first, "word2vec text begins with the number of vectors and their rank");
+  const refuse = (at: number, problem: string): never => {
+    throw fileError(
+      path,
+      at + 1,
+      `${problem}. The line begins ${JSON.stringify((lines[at] ?? "").slice(0, 60))}.`,
+    );
+  };
+  const [first = 0, ...rows] = [...lines.keys()].filter((at) => lines[at].trim() !== "");
+  const header =
+    /^(\d+)\s+([1-9]\d{0,3})$/.exec(lines[first]?.trim() ?? "") ??
+    refuse(first, "word2vec text begins with the number of vectors and their rank");
   const [count, rank] = [Number(header[1]), Number(header[2])];
-  if (rows.length !== count)
-    throw lineError(path, lines, first, `expected ${count} vectors but found ${rows.length}`);
+  if (rows.length !== count) refuse(first, `expected ${count} vectors but found ${rows.length}`);
 
   const embedding = { rank, vectors: new Float32Array(count * rank) };
   const names = new Set<string>();
   rows.forEach((at, point) => {
     const [name, ...values] = lines[at].trim().split(/\s+/);
-    if (values.length !== rank) throw lineError(path, lines, at, `expected a name and ${rank} numbers`);
-    if (names.add(name.normalize()).size === point)
-      throw lineError(path, lines, at, `"${name}" has two vectors`);
+    if (values.length !== rank) refuse(at, `expected a name and ${rank} numbers`);
+    if (names.add(name.normalize()).size === point) refuse(at, `"${name}" has two vectors`);
     embedding.vectors.set(values.map(Number), point * rank);
     if (!isInsideBall(vectorOf(embedding, point)))
-      throw lineError(path, lines, at, "expected numbers that give a point inside the unit ball");
+      refuse(at, "expected numbers that give a point inside the unit ball");
   });
   return { names: [...names], embedding };
 }

@@ -1,4 +1,3 @@
-import { isAscii } from "node:buffer";
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
@@ -8,7 +7,7 @@ import { createGunzip } from "node:zlib";
 import { glob, isDynamicPattern } from "tinyglobby";
 import { fileError } from "./file-errors.js";
 
-const DATA_FILE = /\.(?:csv|tsv|tab|psv|txt|dat|json|jsonl|ndjson|listens|parquet|xlsx|xls)(?:\.gz)?$/i;
+const DATA_FILE = /\.(?:csv|tsv|tab|psv|txt|dat|json|jsonl|ndjson|listens|parquet|xlsx|xls|zip)(?:\.gz)?$/i;
 /** Notes that come with a data set, the lock file of an open workbook, and the rest of a ListenBrainz export. */
 const BYSTANDER =
   /(?:^|\/)(?:(?:read_?me|licen[cs]e|~\$)[^/]*|user\.json|(?:feedback|pinned_recording)\.jsonl)$/i;
@@ -28,7 +27,9 @@ export async function listFiles(patterns: string[]): Promise<string[]> {
       : await glob(pattern, { absolute: true });
     const data = found.filter((path) => DATA_FILE.test(path) && !BYSTANDER.test(path));
     if (data.length === 0) throw fileError(pattern, 0, "holds no CSV, TSV, JSON, Parquet or xlsx file.");
-    files.push(data.sort());
+    // An archive is listed, to be named as such, unless it lies beside what it may have been unpacked to.
+    const unpacked = data.filter((path) => !/\.zip$/i.test(path));
+    files.push((unpacked.length > 0 ? unpacked : data).sort());
   }
   return files.flat();
 }
@@ -55,24 +56,10 @@ export async function readHead(bytes: Bytes, length: number): Promise<Buffer> {
   return Buffer.concat(chunks).subarray(0, length);
 }
 
-/** The bytes round the first one that is not ASCII, since nothing before it tells one encoding from another. */
-export async function readFirstAccents(bytes: Bytes, length: number): Promise<Buffer> {
-  let sample: Buffer = Buffer.alloc(0);
-  for await (const chunk of openBytes(bytes) as AsyncIterable<Buffer>) {
-    if (!isAscii(sample)) {
-      sample = Buffer.concat([sample, chunk]);
-    } else if (isAscii(chunk)) {
-      sample = chunk.subarray(0, length);
-      continue;
-    } else {
-      const start = Math.max(0, chunk.findIndex((byte) => byte > 0x7f) - length / 2);
-      // Whole code units keep UTF-16 and UTF-32 in step.
-      sample = chunk.subarray(start - (start % 4));
-    }
-    if (sample.length > length) return sample.subarray(0, length);
-  }
-  // An accent that ends the file would otherwise pass for a UTF-8 letter cut short.
-  return Buffer.concat([sample, Buffer.from("\n")]);
+/** A file is gzipped if its name or its first bytes say so. */
+export async function bytesOf(path: string): Promise<Bytes> {
+  const start = await readHead({ path, gzipped: false }, 2);
+  return { path, gzipped: /\.gz$/i.test(path) || start.toString("hex") === "1f8b" };
 }
 
 export async function sha256Of(path: string): Promise<string> {

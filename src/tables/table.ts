@@ -1,7 +1,8 @@
 import { HorotoneError } from "../core/errors.js";
+import { counted } from "../text/numbers.js";
 import { fileError } from "./file-errors.js";
-import { matchColumns, unmetNeeds, type Matched, type TableSchema } from "./headers.js";
-import type { Layout } from "./formats/layout.js";
+import { HEADER_WORDS, matchLayout, unmetNeeds, type Matched, type TableSchema } from "./headers.js";
+import { MAX_COLUMNS, type Layout } from "./formats/layout.js";
 import { layoutsOf, type OpenOptions } from "./formats/layouts.js";
 import { CELL_BREAK, sqlJoined, type Workspace } from "./workspace.js";
 
@@ -16,45 +17,68 @@ export interface Table {
 export function unreadable(error: unknown, path: string): HorotoneError {
   if (error instanceof HorotoneError) return error;
   const message = error instanceof Error ? error.message : String(error);
+  if (message.startsWith("ENOENT") && message.includes(path)) return fileError(path, 0, "no such file.");
   const line = /CSV Error on Line: (\d+)/.exec(message)?.[1];
-  const cause = /not utf-8 encoded/i.test(message)
-    ? "this line is not UTF-8. Save the whole file in one encoding, or name it with --encoding."
-    : `cannot be read: ${message
-        .split(/\n\n|\nPossible/, 1)[0]
-        .replaceAll("\n", " ")
-        .slice(0, 400)}`;
-  return fileError(path, Number(line ?? 0), cause, { cause: error });
+  const cause = message
+    .split(/\n\n|\nPossible/, 1)[0]
+    .replaceAll("\n", " ")
+    .slice(0, 400);
+  return fileError(path, Number(line ?? 0), `cannot be read: ${cause}`, { cause: error });
 }
 
-/** Takes the first layout that has the columns needed. Returns undefined for a file with nothing in it. */
+interface Attempt extends Table {
+  schema: TableSchema;
+  found: number;
+}
+
+function missingColumns({ path, layout, matched, schema, found }: Attempt, hasRows: boolean): HorotoneError {
+  const unmet = unmetNeeds(matched, schema);
+  const flag = `--column ${unmet[0][0].split(" ")[0]}=`;
+  const advice =
+    layout.isHeaderless || (hasRows && found < HEADER_WORDS)
+      ? ` To use one of them, pass ${flag}HEADER. If the file has no header, name each column by its number, as in ${flag}1.`
+      : ` To use one of them, pass ${flag}HEADER.`;
+  return fileError(
+    path,
+    layout.headerLine,
+    `missing column ${unmet.map((need) => need.join(" or ")).join("; missing column ")}. ` +
+      `The columns are: ${layout.headers.join(", ").slice(0, 400)}.${schema.overrides ? advice : ""}`,
+  );
+}
+
+/** Takes the first layout that has the columns needed. Returns undefined for a file or page with nothing in it. */
 export async function openTable(
   path: string,
   schemaFor: (headers: string[]) => TableSchema,
   options: OpenOptions,
 ): Promise<Table | undefined> {
-  let nearest: { layout: Layout; found: number; unmet: string[][]; schema: TableSchema } | undefined;
+  let nearest: Attempt | undefined;
+  let [hasRows, belowData] = [false, false];
   try {
-    for await (const layout of layoutsOf(path, options)) {
-      if (layout.headers.length === 0) continue;
-      const schema = schemaFor(layout.headers);
-      const matched = matchColumns(layout.headers, schema);
-      const unmet = unmetNeeds(matched, schema);
-      if (unmet.length === 0) return { path, layout, matched };
+    for await (const offered of layoutsOf(path, options)) {
+      const schema = schemaFor(offered.headers);
+      const { layout, matched, isData } = matchLayout(offered, schema, belowData);
       const found = Object.keys(matched).length;
-      if (!nearest || found > nearest.found) nearest = { layout, found, unmet, schema };
+      if (unmetNeeds(matched, schema).length === 0) {
+        if (layout.headers.length <= MAX_COLUMNS)
+          return {
+            path,
+            matched,
+            layout: { ...((await layout.prepare?.()) ?? layout), headers: layout.headers },
+          };
+        throw fileError(path, layout.headerLine, `more than the limit of ${counted(MAX_COLUMNS, "column")}.`);
+      }
+      // A page may name its listener and give a count, but a record names more.
+      if (layout.isEmptyPage && found <= HEADER_WORDS) return undefined;
+      belowData ||= isData;
+      hasRows ||= layout.isHeaderless ?? false;
+      if (!nearest || found > nearest.found) nearest = { path, layout, matched, schema, found };
     }
   } catch (error) {
     throw unreadable(error, path);
   }
-  if (!nearest) return undefined;
-  const { layout, unmet, schema } = nearest;
-  throw fileError(
-    path,
-    layout.headerLine,
-    `missing column ${unmet.map((need) => need.join(" or ")).join("; missing column ")}. ` +
-      `The columns are: ${layout.headers.join(", ").slice(0, 400)}.` +
-      (schema.overrides ? ` To use one of them, pass --column ${unmet[0][0].split(" ")[0]}=HEADER.` : ""),
-  );
+  if (nearest) throw missingColumns(nearest, hasRows);
+  return undefined;
 }
 
 /** SQL for a cell as text. A whole number stored as a float loses its `.0`, so that ids match across files. */
@@ -62,7 +86,7 @@ export function cellText({ types }: Layout, position: number): string {
   const type = types?.[position] ?? "VARCHAR";
   if (type === "VARCHAR") return `c${position}`;
   const text = `CAST(c${position} AS VARCHAR)`;
-  return /^(?:DOUBLE|FLOAT)$/.test(type) ? `regexp_replace(${text}, '\\.0$', '')` : text;
+  return /^(?:DOUBLE|FLOAT|DECIMAL.*)$/.test(type) ? `regexp_replace(${text}, '\\.0+$', '')` : text;
 }
 
 /** SQL that is true of a row with anything in it. Testing one cell first spares most rows the rest. */

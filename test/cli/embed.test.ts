@@ -43,7 +43,7 @@ describe("horotone embed", () => {
   });
 
   it.each([
-    [[join(folder, "absent.tsv"), "--out", out], "Cannot read"],
+    [[join(folder, "absent.tsv"), "--out", out], "absent.tsv: no such file"],
     [[pairs, "--out", join(folder, "absent/vectors.txt")], "Cannot write"],
     [[pairs, "--out", pairs], "it is the input"],
     [[pairs, "--out", out, "--rank", "1"], "--rank is 1"],

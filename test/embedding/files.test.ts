@@ -21,6 +21,11 @@ describe("readPairs", () => {
     ["gzip", gzipSync(CLEAN), "pairs.tsv.gz"],
     ["a byte-order mark, CRLF and a header", "\uFEFFChild\tParent\r\nsea lion\tanimal\r\ncafé\tanimal"],
     ["quotes, padding and empty rows", '"sea lion"\t animal \t\n\t\t\n\ncafé\t"animal"\n'],
+    ["Windows-1252", Buffer.from(CLEAN, "latin1")],
+    ["UTF-16", Buffer.from(`\uFEFF${CLEAN}`, "utf16le")],
+    ["CSV under a title", "Animals\n\nchild;parent\nsea lion;animal\ncafé;animal\n"],
+    ["CSV with no header", "sea lion,animal\ncafé,animal\n"],
+    ["JSON Lines", '{"parent":"animal","child":"sea lion"}\n{"parent":"animal","child":"café"}'],
     ["repeats, self-links and decomposed accents", `${CLEAN}cafe\u0301\tanimal\nanimal\tanimal\n`],
   ])("reads %s", async (_, content, name) => {
     expect(await readPairs(saved(content, name))).toEqual({
@@ -32,16 +37,31 @@ describe("readPairs", () => {
   });
 
   it.each<[string | Buffer, string]>([
-    ["", "no line that links"],
+    ["", "the file is empty"],
+    ["a\ta\n", "no line that links"],
     ["a\tb\nc,d\n", "line 2: expected a child and a parent"],
-    ["a\tb\n\tc\t2\n", "line 2: expected a child and a parent"],
-    ["a\tb\t1,5\n", "line 1: a third column must be a weight"],
+    ["a\tb\t1\n\tc\t2\n", "line 2: expected a child and a parent"],
+    ["a\tb\t1,500\n", 'line 1: the weight is "1,500"'],
+    ["a\tb\t0\n", 'line 1: the weight is "0"'],
     ["a\tb\t1\na\tb\t2\n", "line 2: this pair already has the weight 1"],
     ["a b\tc\na_b\tc\n", "line 2: two spellings"],
-    [Buffer.from(CLEAN, "latin1"), "as UTF-8"],
-    [Buffer.from("a\tb\n", "utf16le"), "as UTF-8"],
   ])("explains what is wrong with %j", async (content, problem) => {
     await expect(readPairs(saved(content))).rejects.toThrow(problem);
+  });
+
+  it("follows a header that puts the parent first", async () => {
+    expect(await readPairs(saved("parent\tchild\njazz\tbebop\njazz\tswing\nmusic\tjazz\n"))).toMatchObject({
+      names: ["bebop", "jazz", "swing", "music"],
+      anchors: Uint32Array.of(0, 2, 1),
+      targets: Uint32Array.of(1, 1, 3),
+    });
+  });
+
+  it("takes numbers, commas and header words in the first line as names, and a weight on any line", async () => {
+    expect(await readPairs(saved("1\t2\nchild\tEarth, Wind, Fire\nweight\t2\t1,5\n"))).toMatchObject({
+      names: ["1", "2", "child", "Earth,_Wind,_Fire", "weight"],
+      weights: Float32Array.of(1, 1, 1.5),
+    });
   });
 
   it("numbers points by known names, and takes no other", async () => {

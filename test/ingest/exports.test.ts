@@ -8,7 +8,7 @@ const artistsOf = (counts: Counts, title: string) =>
   entityOf(counts, "Track", counts.entities.keys[counts.entities.names.indexOf(title)])?.artists;
 
 describe("accents survive", () => {
-  it.each(["Beyoncé", "Mylène Farmer", "Señor Coconut", "João Gilberto", "Ásgeir Þór", "Guns N’ Roses"])(
+  it.each(["Beyoncé", "Motörhead", "Señor Coconut", "João Gilberto", "Sigur Rós", "Guns N’ Roses"])(
     "in a small Windows-1252 file with %s",
     async (artist) => {
       const counts = await ingestFiles({ listens: iconv.encode(`user,artist\nu,${artist}`, "windows-1252") });
@@ -18,9 +18,9 @@ describe("accents survive", () => {
   );
 
   it.each(["windows-1252", "utf-8"])("far down a file in %s", async (encoding) => {
-    const text = `user,artist\n${"u,Low\n".repeat(100_000)}u,Mylène Farmer\n`;
+    const text = `user,artist\n${"u,Low\n".repeat(100_000)}u,Mötley Crüe\n`;
     const counts = await ingestFiles({ listens: iconv.encode(text, encoding) });
-    expect(namesOf(counts, "Artist")).toEqual(["Low", "Mylène Farmer"]);
+    expect(namesOf(counts, "Artist")).toEqual(["Low", "Mötley Crüe"]);
   });
 
   it("in UTF-8 that has a single one, and a DOS end mark", async () => {

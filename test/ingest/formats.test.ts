@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import iconv from "iconv-lite";
@@ -6,7 +6,7 @@ import { describe, expect, it } from "vitest";
 import { readTable } from "../../src/tables/read-table.js";
 import { withWorkspace } from "../../src/tables/workspace.js";
 import { scratchFolder } from "../support/cli.js";
-import { countsOf, entityOf, ingestFiles, ingestPaths, listensOf } from "./harness.js";
+import { countsOf, entityOf, ingestFiles, ingestPaths, listensOf, membersOf, namesOf } from "./harness.js";
 
 const ROWS = [
   ["station", "artist", "title", "played_at"],
@@ -72,6 +72,129 @@ describe("a log gives the same counts as", () => {
     expect(countsOf(counts)).toEqual(COUNTS);
     expect(counts.report.files.map(({ used }) => used)).toEqual([5, 0]);
   });
+});
+
+describe("Parquet", () => {
+  async function parquet(select: string, folders = "data", options = "") {
+    const folder = join(scratchFolder(), folders);
+    mkdirSync(folder);
+    await withWorkspace(scratchFolder(), 1, ({ connection }) =>
+      connection.run(
+        `COPY (SELECT ${select}) TO '${folder}/${options ? "parts" : "a.parquet"}' (FORMAT parquet${options})`,
+      ),
+    );
+    return [folder];
+  }
+
+  it.each([
+    ["a list", "['David Bowie', NULL, 'Björk']"],
+    ["a list of bytes", "[encode('David Bowie'), encode('Björk')]"],
+    ["a list of structs", "[{id: 1, name: encode('David Bowie')}, {id: 2, name: encode('Björk')}]"],
+    ["a struct", "{name: 'David Bowie; Björk', rank: 1}"],
+    ["a map", "MAP {'name': 'David Bowie; Björk'}"],
+    ["JSON", `'{"name": ["David Bowie", "Björk"]}'::JSON`],
+    ["bytes", "encode('David Bowie; Björk')"],
+  ])("gives the artists in %s", async (_, artist) => {
+    const listens = await parquet(
+      `7.00::DECIMAL(5, 2) AS user, ${artist} AS artist, encode('Jóga') AS title`,
+    );
+    const counts = await ingestPaths({ listens });
+    expect(listensOf(counts)).toEqual(["7 david-bowie/joga 1"]);
+    expect(entityOf(counts, "Track", "david-bowie/joga")?.artists).toEqual(["David Bowie", "Björk"]);
+  });
+
+  it("gives the genres in a list", async () => {
+    const artists = await parquet("'Low' AS artist, [{name: 'slowcore'}, {name: 'folk, sad'}] AS genres");
+    expect(entityOf(await ingestPaths({ artists }), "Artist", "low")?.genres).toEqual([
+      "slowcore",
+      "folk, sad",
+    ]);
+  });
+
+  const SPIN = "'Low' AS artist, 'Words' AS title, DATE '2024-01-01' AS played_at";
+  it.each([
+    ["format=parquet", "'Indie' AS format", ["Indie"]],
+    ["format=parquet", "1 AS other", []],
+    ["format=v2", "'Indie' AS channel_genre", ["Indie"]],
+  ])("takes no column from a folder named %s beside %s", async (folder, column, formats) => {
+    const counts = await ingestPaths({
+      spins: await parquet(`'KEXP' AS station, ${SPIN}, ${column}`, folder),
+    });
+    expect(namesOf(counts, "Format")).toEqual(formats);
+  });
+
+  it("takes from its folders the columns that it is partitioned by", async () => {
+    const select = `unnest(['KEXP', 'Radio 1']) AS station, 'Indie' AS format, ${SPIN}`;
+    const counts = await ingestPaths({
+      spins: await parquet(select, "data", ", PARTITION_BY (format, station)"),
+    });
+    expect(membersOf(counts, "Format", "indie")).toEqual(["KEXP", "Radio 1"]);
+  });
+});
+
+it.each([
+  ["windows-1250", ["Czesław Niemen", "Dżem", "Leoš Janáček"]],
+  ["windows-1251", ["Аквариум", "Земфира", "Кино"]],
+  ["windows-1252", ["Björk", "Mylène Farmer", "Señor Coconut", "Sinéad O’Connor"]],
+])("reads the letters of %s, however late they come", async (encoding, artists) => {
+  for (const plainRows of [1, 100_000]) {
+    const text = `user,artist\n${"u,Low\n".repeat(plainRows)}${artists.map((artist) => `u,${artist}\n`).join("")}`;
+    const counts = await ingestFiles({ listens: iconv.encode(text, encoding) });
+    expect(namesOf(counts, "Artist").sort()).toEqual([...artists, "Low"].sort());
+  }
+});
+
+describe("a file with no header", () => {
+  const listens =
+    "user_1\t2009-05-03T15:48:25Z\t\tBand A\t\tSong One\nuser_2\t2009-05-03T15:52:00Z\t\tBand B\t\tSong Two\n";
+  const column = ["user=1", "played_at=2", "artist=4", "title=6"];
+
+  it("is refused with the way to read it", async () => {
+    await expect(ingestFiles({ listens })).rejects.toThrow(/has no header, name each column by its number/);
+  });
+
+  it("is read by column numbers, which leave files that have a header alone", async () => {
+    const counts = await ingestFiles(
+      { listens, artists: "genres,rank,country,notes,artist\nrock,1,US,none,Band A" },
+      { column },
+    );
+    expect(listensOf(counts)).toEqual(["user_1 band-a/song-one 1", "user_2 band-b/song-two 1"]);
+    expect(membersOf(counts, "Genre", "rock")).toEqual(["Band A"]);
+  });
+
+  it("keeps a first row that holds those numbers, or a word for a header", async () => {
+    const options = { column: ["user=1", "artist_id=2"] };
+    expect(listensOf(await ingestFiles({ listens: "1,2\n1,band\n" }, options))).toEqual([
+      "1 2 1",
+      "1 band 1",
+    ]);
+  });
+});
+
+it.each([
+  ["beside named ones", CSV.replace("station", "outlet"), ["station=1"]],
+  [
+    "as pandas numbers them",
+    CSV.replace(/.*/, "0,1,2,3"),
+    ["station=0", "artist=1", "title=2", "played_at=3"],
+  ],
+])("takes a numbered column under a header, %s", async (_, spins, column) => {
+  const counts = await ingestFiles({ spins }, { column });
+  expect(countsOf(counts)).toEqual(COUNTS);
+  expect(counts.report.totals.read).toBe(5);
+});
+
+it.each([
+  "[]",
+  "{}",
+  "null",
+  "[[]]",
+  '{"count":0,"next":null,"results":[]}',
+  '[{"track":[],"@attr":{"page":"9"}}]',
+])("passes over the empty page %s, and says so", async (page) => {
+  const counts = await ingestFiles({ spins: { "a.json": JSON.stringify(OBJECTS), "b.json": page } });
+  expect(countsOf(counts)).toEqual(COUNTS);
+  expect(counts.report.notes.join()).toMatch(/b\.json is empty/);
 });
 
 it("keeps ids as text", async () => {

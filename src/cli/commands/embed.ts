@@ -24,7 +24,7 @@ export function register(program: Command): void {
   const command = program
     .command("embed")
     .description("Embed any hierarchy in the Poincaré ball, and write the vectors as word2vec text")
-    .argument("<pairs>", "File of child TAB parent lines, with an optional weight after another TAB")
+    .argument("<pairs>", "Table of child, parent and an optional weight, such as child TAB parent lines")
     .requiredOption("--out <file>", "Where to write the vectors");
   withSettings(command, trainingSettings.omit({ linkWeights: true, anchors: true })).action(
     action<{ out: string }>(async ({ args: [path], flags: { out }, config, progress, print }) => {

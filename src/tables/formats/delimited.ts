@@ -1,14 +1,17 @@
-import { parse } from "csv-parse/sync";
+import { createWriteStream } from "node:fs";
+import { pipeline } from "node:stream/promises";
+import { fileError } from "../file-errors.js";
 import type { Bytes } from "../files.js";
-import { sqlText } from "../workspace.js";
-import { sqlPaths, type Layout, FLAW } from "./layout.js";
+import type { TextFile } from "../text-file.js";
+import { sqlText, type Workspace } from "../workspace.js";
+import { FLAW, MAX_COLUMNS, numberedHeader, sqlPaths, type Layout } from "./layout.js";
+import { requoted, RowReader } from "./quotes.js";
 import { findRecordLines } from "./record-lines.js";
 
-const DELIMITERS = [",", "\t", ";", "|"];
+/** Those that are rarer inside names come first, and win a tie in a file with no header. */
+const DELIMITERS = ["\t", "|", ";", ","];
 /** How far down a file its header may stand. */
 const HEADER_SEARCH_ROWS = 50;
-/** A row and its line end. A quoted cell may hold line breaks. */
-const ROW = /((?:(?<=^|[,\t;|\r\n])"(?:[^"]|"")*"(?=[,\t;|\r\n]|$)|[^\r\n])*)(?:\r\n|\n|\r|$)/g;
 /** A quarter of DuckDB's default, which costs more to allocate than a day's log takes to read. */
 const BUFFER_BYTES = 8_000_000;
 
@@ -16,73 +19,107 @@ const BUFFER_BYTES = 8_000_000;
 const SCROBBLE_HEADERS = ["artist", "album", "track", "utc_time"];
 const SCROBBLE_DATE = /^\d\d? [A-Z][a-z]{2} \d{4},? \d\d:\d\d$/;
 
-export interface Dialect {
-  delimiter: string;
-  quoted: boolean;
-  /** The line on which the header ends. */
-  headerLine: number;
+/** One of the first rows, as one delimiter cuts it. */
+interface Cut {
+  reader: RowReader;
+  cells: string[];
+  end: number;
 }
 
-function cellsOf(line: string, delimiter: string): string[] {
-  const options = { delimiter, relax_quotes: true, ltrim: delimiter !== "\t", skip_records_with_error: true };
-  return (parse(line, options)[0] ?? []).map((cell) => cell.trim());
-}
-
-/**
- * Tab-separated files are often written with no quoting, so that a name may open with a quote that never closes.
- * Other files are taken so only where a name goes on after its quotes, as `"Weird Al" Yankovic` does, and no cell needs them.
- */
-function usesQuotes(head: string, delimiter: string): boolean {
-  if (delimiter !== "\t") {
-    const opening = `(?:^|[${delimiter}]) *"[^"\\n${delimiter}]+`;
-    const has = (rest: string): boolean => new RegExp(opening + rest, "m").test(head);
-    return !has(`" *[^"\\s${delimiter}]`) || has(`[${delimiter}]`);
-  }
-  const wellQuoted = /(?<=^|\t)"(?:[^"]|"")*"(?=\t|$)/gm;
-  return wellQuoted.test(head) && !/(?:^|\t)"/m.test(head.replace(wellQuoted, ""));
-}
-
-function layoutOf(bytes: Bytes, headers: string[], dialect: Dialect, rowsAbove: number): Layout {
-  const { delimiter, quoted, headerLine } = dialect;
+function layoutOf(bytes: Bytes, headers: string[], delimiter: string, headerLine: number): Layout {
   const names = headers.map((_, at) => `c${at}`);
-  const quote = sqlText(quoted ? '"' : "");
-  const cells = names.map((name) =>
-    quoted ? name : `if(${name} LIKE '"%"', replace(${name}[2:-2], '""', '"'), ${name}) AS ${name}`,
-  );
-  const holdsWholeRow = (name: string): string =>
-    `(contains(${name}, chr(10)) AND len(string_split(${name}, ${sqlText(delimiter)})) >= ${names.length})`;
   return {
     headers,
     path: bytes.path,
     headerLine,
     // Every column is text and nothing is guessed: DuckDB's own detection turns 007 into 7.
     scan: (paths, oneThread) => `
-      SELECT file_index, ${cells.join(", ")},
-        CASE WHEN trim(overflow) <> '' THEN ${FLAW.extraCells}
-          WHEN ${names.map(holdsWholeRow).join(" OR ")} THEN ${FLAW.openQuote} ELSE 0 END AS flaw
-      FROM read_csv(${sqlPaths(paths)}, auto_detect = false, header = false, skip = ${rowsAbove},
-        delim = ${sqlText(delimiter)}, quote = ${quote}, escape = ${quote}, strict_mode = false, null_padding = true,
+      SELECT file_index, ${names.join(", ")}, if(trim(overflow) <> '', ${FLAW.extraCells}, 0) AS flaw
+      FROM read_csv(${sqlPaths(paths)}, auto_detect = false, header = false, skip = ${headerLine},
+        delim = ${sqlText(delimiter)}, quote = '"', escape = '"', strict_mode = false, null_padding = true,
         parallel = ${!oneThread}, compression = '${bytes.gzipped ? "gzip" : "none"}', hive_partitioning = false,
         buffer_size = ${BUFFER_BYTES},
         columns = {${[...names, "overflow"].map((name) => `${name}: 'VARCHAR'`).join(", ")}})`,
-    recordLines: () => findRecordLines(bytes, dialect),
+    recordLines: () => findRecordLines(bytes, { delimiter, quoted: true, headerLine }),
   };
 }
 
-/** Offers each of the first rows as the header, split by the delimiter that gives it the most cells. */
-export function* delimitedLayouts(bytes: Bytes, head: string): Generator<Layout> {
-  let [rows, headerLine] = [0, 0];
-  for (const [, row] of head.matchAll(ROW)) {
-    if (++rows > HEADER_SEARCH_ROWS) return;
-    headerLine += row.split(/\r\n|\n|\r/).length;
-    const [{ delimiter, cells }] = DELIMITERS.map((each) => ({
-      delimiter: each,
-      cells: cellsOf(row, each),
-    })).sort((a, b) => b.cells.length - a.cells.length);
-    if (!cells.some(Boolean)) continue;
-    const quoted = usesQuotes(head, delimiter);
-    yield cells.length === SCROBBLE_HEADERS.length && SCROBBLE_DATE.test(cells[3]) && rows <= 2
-      ? layoutOf(bytes, SCROBBLE_HEADERS, { delimiter, quoted, headerLine: 0 }, 0)
-      : layoutOf(bytes, cells, { delimiter, quoted, headerLine }, rows);
+/** Each of the first rows that has content, as every delimiter cuts it. The cut with the most cells comes first. */
+function firstRows(head: string, readers: RowReader[]): { cuts: Cut[]; line: number }[] {
+  const text = head.replace(/\r\n?/g, "\n");
+  const rows = [];
+  for (let [at, line, count] = [0, 0, 0]; at < text.length && count < HEADER_SEARCH_ROWS; count++) {
+    const cuts = readers.toReversed().map((reader) => {
+      const { cells, end } = reader.read(text, at, Infinity);
+      return { reader, end, cells: cells.map((cell) => cell.trim()) };
+    });
+    const [{ cells, end }] = cuts.sort((a, b) => b.cells.length - a.cells.length);
+    line += text.slice(at, end).split("\n").length;
+    at = end + 1;
+    if (cells.some(Boolean)) rows.push({ cuts, line });
   }
+  return rows;
+}
+
+/**
+ * Reads the whole file once, which checks its encoding and the length of its lines. It is tidy if DuckDB can read it as
+ * it is: DuckDB drops a letter after a stray quote, and after a lone CR in a file of CRLFs.
+ */
+async function inspect(file: TextFile, reader: RowReader): Promise<{ isTidy: boolean; hasGaps: boolean }> {
+  let [isTidy, hasGaps] = [true, false];
+  for await (const { block } of file.blocks()) {
+    if (!isTidy) continue;
+    const text = block.toString("latin1");
+    const hasReturns = text.includes("\r");
+    isTidy =
+      !(hasReturns && /\r(?!\n)/.test(text)) &&
+      (!text.includes('"') || reader.tidyUntil(text, 0) === text.length);
+    hasGaps ||= /^[\r\n]/.test(text) || text.includes("\n\n") || (hasReturns && text.includes("\n\r"));
+  }
+  return { isTidy, hasGaps };
+}
+
+/** Offers each of the first rows as the header, and last the file as one that has no header. */
+export async function delimitedLayouts(
+  file: TextFile,
+  workspace: Workspace,
+  delimiters = DELIMITERS,
+): Promise<Layout[]> {
+  if (file.head.slice(0, 200).includes("\0"))
+    throw fileError(file.name, 0, "not a CSV, TSV, JSON, Parquet or xlsx file.");
+  const readers = delimiters.map((delimiter) => new RowReader(delimiter));
+  const rows = firstRows(file.head, readers);
+  const widths = (reader: RowReader): number[] =>
+    rows.map(({ cuts }) => cuts.find((cut) => cut.reader === reader)!.cells.length);
+  const rowsCut = (reader: RowReader): number => widths(reader).filter((width) => width > 1).length;
+  const [usual] = readers.toSorted((a, b) => rowsCut(b) - rowsCut(a));
+  const { isTidy, hasGaps } = await inspect(file, usual);
+
+  const offer = (headers: string[], reader: RowReader, headerLine: number): Layout => {
+    const layout = layoutOf(file.bytes, headers, reader.delimiter, headerLine);
+    if (isTidy && reader === usual) {
+      return hasGaps ? layout : { ...layout, recordLines: async () => (record) => record + headerLine };
+    }
+    const prepare = async (): Promise<Layout> => {
+      const path = workspace.scratchPath();
+      await pipeline(requoted(file, reader, { headerLine, width: headers.length }), createWriteStream(path));
+      return layoutOf({ path, gzipped: false }, headers, reader.delimiter, headerLine);
+    };
+    return { ...layout, prepare };
+  };
+  const layouts = rows.map(({ cuts: [{ cells, reader }], line }) => {
+    const isScrobble = cells.length === SCROBBLE_HEADERS.length && SCROBBLE_DATE.test(cells[3]) && line <= 2;
+    if (isScrobble) return offer(SCROBBLE_HEADERS, reader, 0);
+    // A spreadsheet may write thousands of empty cells after the last header.
+    return offer(cells.slice(0, Math.max(MAX_COLUMNS, cells.findLastIndex(Boolean) + 1)), reader, line);
+  });
+  if (rows.length === 0) return [];
+  // The commonest width, so that a row with a separator inside a name is still found out.
+  const all = widths(usual);
+  const share = (width: number): number => all.filter((each) => each === width).length;
+  const [commonest] = all.toSorted((a, b) => share(b) - share(a) || b - a);
+  // Names hold no tabs, so there a longer row is one with an optional last column.
+  const width = usual.delimiter === "\t" ? Math.max(...all) + 1 : commonest;
+  const numbers = Array.from({ length: width }, (_, at) => numberedHeader(at));
+  return [...layouts, { ...offer(numbers, usual, 0), isHeaderless: true }];
 }

@@ -1,60 +1,99 @@
-import type { Bytes } from "../files.js";
+import type { TextFile } from "../text-file.js";
 import { sqlText, type Workspace } from "../workspace.js";
+import { checkJson, MAX_OBJECT_BYTES } from "./json-check.js";
 import { sqlPaths, type Layout } from "./layout.js";
 import { findRecordLines } from "./record-lines.js";
 
-/** The largest single JSON value, such as an object that wraps the whole list. */
-const MAX_OBJECT_BYTES = 100_000_000;
+/** How many of a wrapper's lists are tried. Each costs a reading of the file. */
+const MAX_LISTS = 20;
 
 type Structure = string | Structure[] | { [key: string]: Structure };
 
-function leavesOf(structure: Structure, path: string[] = []): { path: string[]; holdsRecords: boolean }[] {
-  if (typeof structure === "string") return [{ path, holdsRecords: false }];
-  if (Array.isArray(structure)) return [{ path, holdsRecords: typeof structure[0] === "object" }];
-  return Object.entries(structure).flatMap(([key, inner]) => leavesOf(inner, [...path, key]));
+/** A value that is not an object. Its `name` is its keys joined by dots. */
+export interface Leaf {
+  name: string;
+  /** SQL for its JSON pointer. */
+  pointer: string;
+  list?: "empty" | "records" | "values";
 }
 
-function pointer(path: string[]): string {
-  return sqlText(path.map((key) => `/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`).join(""));
+function* leavesOf(structure: Structure, path: string[]): Generator<[string[], Leaf["list"]]> {
+  if (typeof structure === "string") yield [path, undefined];
+  else if (!Array.isArray(structure))
+    for (const [key, inner] of Object.entries(structure)) yield* leavesOf(inner, [...path, key]);
+  else
+    yield [path, typeof structure[0] === "object" ? "records" : structure[0] === "NULL" ? "empty" : "values"];
 }
 
-/** Offers the file's objects as rows, then each list of objects inside them. Nested keys are joined by dots. */
-export async function* jsonLayouts(bytes: Bytes, head: string, workspace: Workspace): AsyncGenerator<Layout> {
+/** The leaves of the column `json` of a query. Every record is looked at, since a key may be left out where it is empty. */
+export async function findLeaves(
+  records: string,
+  workspace: Workspace,
+): Promise<{ leaves: Leaf[]; count: number }> {
+  const leaves = new Map<string, Leaf>();
+  const parents = new Set<string>();
+  let count = 0;
+  await workspace.eachRow<[string, bigint]>(
+    `SELECT json_structure(json) AS shape, count(*) FROM (${records}) WHERE json IS NOT NULL GROUP BY shape ORDER BY shape`,
+    ([shape, rows]) => {
+      count += Number(rows);
+      for (const [path, list] of leavesOf(JSON.parse(shape) as Structure, [])) {
+        const name = path.join(".");
+        const pointer = sqlText(
+          path.map((key) => `/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`).join(""),
+        );
+        const known = leaves.get(name)?.list;
+        leaves.set(name, { name, pointer, list: known === "records" ? known : (list ?? known) });
+        path.forEach((_, length) => parents.add(path.slice(0, length).join(".")));
+      }
+    },
+  );
+  return {
+    leaves: [...leaves.values()].filter(({ name, list }) => list === "records" || !parents.has(name)),
+    count,
+  };
+}
+
+async function* recordLayouts({ bytes, head }: TextFile, workspace: Workspace): AsyncGenerator<Layout> {
   const objects = (paths: string[]): string => `
     SELECT file_index, json FROM read_json_objects(${sqlPaths(paths)}, format = 'auto', hive_partitioning = false,
       compression = '${bytes.gzipped ? "gzip" : "uncompressed"}', maximum_object_size = ${MAX_OBJECT_BYTES})`;
   const sources = [objects];
   for (const records of sources) {
-    // Every record is looked at, since a key may be left out wherever its value is empty.
-    const shapes = await workspace.rows<{ shape: string }>(
-      `SELECT DISTINCT json_structure(json) AS shape FROM (${records([bytes.path])}) ORDER BY shape`,
-    );
-    const found = shapes.flatMap(({ shape }) => leavesOf(JSON.parse(shape) as Structure));
-    const paths = new Map(found.map(({ path }) => [path.join("."), path]));
-    for (const path of paths.values()) {
-      path.forEach((_, length) => paths.delete(path.slice(0, length).join(".")));
-    }
-    paths.delete("");
-    const lists = new Set(found.filter((leaf) => leaf.holdsRecords).map((leaf) => pointer(leaf.path)));
-    for (const list of records === objects ? lists : []) {
+    const { leaves, count } = await findLeaves(records([bytes.path]), workspace);
+    const isTop = records === objects;
+    const lists = isTop ? leaves.filter(({ list }) => list === "records").slice(0, MAX_LISTS) : [];
+    for (const { pointer } of lists) {
       sources.push(
         (files) =>
-          `SELECT file_index, unnest(CAST(json -> ${list} AS JSON[])) AS json FROM (${objects(files)})`,
+          `SELECT file_index, unnest(CAST(json -> ${pointer} AS JSON[])) AS json FROM (${objects(files)})`,
       );
     }
-    const isLines = records === objects && /^\s*\{.*\}\s*$/.test(head.trimStart().split("\n", 1)[0]);
+    const columns = leaves.filter(({ name }) => name);
+    const cells = columns.map(({ list }, at) =>
+      list ? `nullif(cells[${at + 1}], '[]')` : `cells[${at + 1}]`,
+    );
+    const isLines = isTop && /^\{.*\}$/s.test(head.trimStart().split("\n", 1)[0].trimEnd());
+    const isBare = columns.length === 0 || leaves.some(({ list }) => list === "empty");
     yield {
-      headers: [...paths.keys()],
+      headers: columns.map(({ name }) => name),
       path: bytes.path,
       headerLine: 0,
+      isEmptyPage: isTop && count <= 1 && lists.length === 0 && isBare,
       scan: (files) => `
-        SELECT file_index, ${[...paths.keys()].map((_, at) => `cells[${at + 1}] AS c${at}`).join(", ")}, 0 AS flaw
+        SELECT file_index, ${cells.map((cell, at) => `${cell} AS c${at}`).join(", ")}, 0 AS flaw
         FROM (
-          SELECT file_index, json_extract_string(json, [${[...paths.values()].map(pointer).join(", ")}]) AS cells
+          SELECT file_index, json_extract_string(json, [${columns.map(({ pointer }) => pointer).join(", ")}]) AS cells
           FROM (${records(files)}))`,
       recordLines: isLines
         ? () => findRecordLines(bytes, { delimiter: ",", quoted: false, headerLine: 0 })
         : undefined,
     };
   }
+}
+
+/** Offers the file's objects as rows, then each list of objects inside them. A list in a cell stays JSON. */
+export async function jsonLayouts(file: TextFile, workspace: Workspace): Promise<AsyncIterable<Layout>> {
+  await checkJson(file);
+  return recordLayouts(file, workspace);
 }

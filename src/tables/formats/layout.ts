@@ -8,6 +8,13 @@ export const FLAWS = [
 ];
 export const FLAW = { extraCells: 1, openQuote: 2 };
 
+export const MAX_COLUMNS = 2000;
+
+/** The header of a column that is known by its number, which counts from 1. */
+export function numberedHeader(position: number): string {
+  return `#${position + 1}`;
+}
+
 /** One way to see a file as a table. A file may offer several: any line could be the header, any sheet the log. */
 export interface Layout {
   headers: string[];
@@ -24,6 +31,14 @@ export interface Layout {
   headerLine: number;
   /** The line on which each record starts. Absent where rows are counted as records, not lines. */
   recordLines?(): Promise<(record: number) => number>;
+  /** Does the work that only the chosen layout needs, and gives the layout to scan. */
+  prepare?(): Promise<Layout>;
+  /** How many of the last headers come from the names of folders. They never displace a column of the file's own. */
+  folderColumns?: number;
+  /** Takes every row as data, and has numbers for headers. */
+  isHeaderless?: boolean;
+  /** A JSON page whose list has nothing in it. */
+  isEmptyPage?: boolean;
 }
 
 /** DuckDB takes every path as a glob, so brackets, stars and question marks are escaped. */

@@ -1,5 +1,11 @@
 import { openBytes, type Bytes } from "../files.js";
-import type { Dialect } from "./delimited.js";
+
+interface Dialect {
+  delimiter: string;
+  quoted: boolean;
+  /** The line on which the header ends. */
+  headerLine: number;
+}
 
 const [LINE_FEED, RETURN, QUOTE, SPACE] = Buffer.from('\n\r" ');
 
