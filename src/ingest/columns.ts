@@ -162,7 +162,7 @@ const naming = (stems: string): RegExp =>
 /** Headers that we cannot match, but which probably hold a column that a log may otherwise do without. */
 const LOOKS_LIKE = {
   user: naming(
-    `${USER} username person uid login email owner household visitor viewer nutzer utilisateur usuario ^who ^fan ^client`,
+    `${USER} username person (?<![ug])uid login email owner household visitor viewer nutzer utilisateur usuario ^who ^fan ^client`,
   ),
   station: naming(`${STATION} outlet network broadcaster calls sender emisora ^service ^stream`),
   title:
@@ -185,8 +185,8 @@ export function schemaFor(
   { overrides, label, isNamed }: { overrides: Map<string, string>; label?: string; isNamed: boolean },
 ): TableSchema {
   const { columns, needs } = INPUT_SCHEMAS[input];
-  const taken = Object.entries(columns).filter(([column]) => overrides.get(column) !== "");
-  const schema = { columns: Object.fromEntries(taken), needs: [...needs], overrides, lastResorts };
+  const chosen = new Map([...overrides].filter(([, header]) => header));
+  const schema = { columns: { ...columns }, needs: [...needs], overrides: chosen, lastResorts };
   const owner = OWNER_COLUMN[input];
   if (!owner) return schema;
   const matched = matchColumns(headers, schema);
@@ -196,11 +196,12 @@ export function schemaFor(
   if (isSuspected(owner) && !(label && input === "spins")) schema.needs.push([owner]);
   if (input === "listens" && "artist" in matched && isSuspected("title"))
     schema.needs.push(["title", "track_id"]);
-  if (input === "listens" && !isNamed) schema.needs.push(["user", "played_at", "plays"]);
+  // A second column keeps a line such as `Artist,All` above the header from being taken for it.
+  if (input === "listens") schema.needs.push(["user", "played_at", "plays", ...(isNamed ? ["title"] : [])]);
   return schema;
 }
 
-/** Reads the values of `--column`. An empty header says that the files have no such column. */
+/** Reads the values of `--column`. An empty header says that no unmatched header is that column. */
 export function parseOverrides(pairs: string[]): Map<string, string> {
   const known = new Set(Object.values(INPUT_SCHEMAS).flatMap(({ columns }) => Object.keys(columns)));
   return new Map(

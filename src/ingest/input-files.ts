@@ -13,9 +13,9 @@ import type { Workspace } from "../tables/workspace.js";
 import type { Span } from "./logs/count.js";
 import { openFile, type OpenedFile } from "./open-file.js";
 import { formerListenerKeys, nameOwners } from "./owners.js";
-import { listInput } from "./sources.js";
+import { listInput, type InputPath } from "./sources.js";
 
-export interface InputFile extends OpenedFile {
+export interface InputFile extends OpenedFile, InputPath {
   input: InputKind;
   /** Its position in the report. */
   id: number;
@@ -25,7 +25,6 @@ export interface InputFile extends OpenedFile {
   /** Rejected rows by cause. */
   rejects: Map<number, number>;
   dates: DateReader;
-  label?: string;
   /** The station or listener of all its rows, where it has no column for that or is one person's export. */
   owner?: string;
   /** Rows dated outside this are stray. It is set only where the logs have such rows. */
@@ -94,11 +93,11 @@ export async function openInputs(
       const source = cached(sources, JSON.stringify([input, headers]), () => id);
       const tally = { read: 0, used: 0, duplicate: 0, outsideWindow: 0, rejected: 0 };
       files.push({
+        ...given,
         ...table,
         input,
         id,
         source,
-        label,
         report: { input, path, label, sha256, columns: Object.fromEntries(columns), ...tally },
         rejects: new Map(),
         dates: new DateReader(path, source),

@@ -6,7 +6,7 @@ import { fileError } from "../tables/file-errors.js";
 import type { OpenOptions } from "../tables/formats/layouts.js";
 import { matchColumns, plainHeader, type TableSchema } from "../tables/headers.js";
 import { cellText, openTable, unreadable, type Table } from "../tables/table.js";
-import { isWeekdayOrClock } from "../text/dates.js";
+import { DateReader, isWeekdayOrClock } from "../text/dates.js";
 import { OWNER_COLUMN, schemaFor } from "./columns.js";
 import { cellValue } from "./identity/mention.js";
 import { EXPORT_PART } from "./owners.js";
@@ -122,8 +122,16 @@ export async function openFile(
     try {
       table = await openTable(given.path, schemaOf, options);
     } catch (error) {
-      const lacksColumns = error instanceof HorotoneError && error.message.includes("missing column");
-      if (lacksColumns && isLog && !given.isNamed && !offered.some(resemblesLog)) return error;
+      const lacks =
+        error instanceof HorotoneError && /missing column (\w+)( or played_at)?/.exec(error.message);
+      if (!lacks || !isLog) throw error;
+      // A first row that holds a date is a log with no header.
+      const isBare = offered[0].some(
+        (cell) => /\d{4}/.test(cell) && new DateReader(given.path).read(cell) > 0,
+      );
+      if (!given.isNamed && !isBare && !offered.some(resemblesLog)) return error;
+      if (!lacks[2] && (lacks[1] === owner || (lacks[1] === "title" && input === "listens")))
+        error.message += ` If none of them is the ${lacks[1]}, pass --column ${lacks[1]}= with nothing after it.`;
       throw error;
     }
     if (!table || !isLog) return table;

@@ -54,11 +54,13 @@ export function ownersByPath(paths: string[], byFolder: boolean): string[] {
   const vagueFolders = new Set(
     paths.filter((_, at) => isVague(names[at])).map((path) => foldersOf(path).join("/")),
   );
-  const trails = paths.map((path, at) =>
-    isVague(names[at]) && (!names[at] || vagueFolders.size > 1)
-      ? foldersOf(path)
-      : [...foldersOf(path), names[at]],
-  );
+  const usesFolders = vagueFolders.size > 1 || names.includes("");
+  const trails = paths.map((path, at) => {
+    const folders = foldersOf(path);
+    return (usesFolders && isVague(names[at])) || folders.at(-1) === names[at]
+      ? folders
+      : [...folders, names[at]];
+  });
   const sharers = new Map<string, Set<string>>();
   const endings = (trail: string[]): string[] => trail.map((_, at) => trail.slice(-1 - at).join("/"));
   for (const trail of trails)
@@ -71,24 +73,34 @@ export function ownersByPath(paths: string[], byFolder: boolean): string[] {
 }
 
 /**
- * Gives an owner to the files of one station or person: their label, else the name inside them, else the one inside
- * the other files of their export, else one made from their path.
+ * Gives an owner to the files of one station or person: the name inside them, else the one inside the other files of
+ * their export, else one made from their path. A label replaces it, unless the label stands before several people.
  */
 export function nameOwners(files: InputFile[], column: string): void {
   const single = files.filter(({ matched, nameInside }) => nameInside ?? !(column in matched));
-  const unlabelled = single.filter(({ label }) => !label);
+  const patterns = new Map<string, InputFile[]>();
+  for (const file of single) cached(patterns, file.label ? file.pattern : "", () => []).push(file);
+  for (const group of patterns.values()) {
+    const owners = ownersOf(group, column);
+    const isCrowd = column === "user" && new Set(owners).size > 1;
+    group.forEach((file, at) => {
+      file.owner = file.label && isCrowd ? `${file.label}:${owners[at]}` : (file.label ?? owners[at]);
+    });
+  }
+}
+
+function ownersOf(files: InputFile[], column: string): string[] {
   const byPath = ownersByPath(
-    unlabelled.map(({ path }) => path),
+    files.map(({ path }) => path),
     column === "user",
   );
   const inside = new Map<string, Set<string>>();
-  unlabelled.forEach(({ nameInside }, at) => {
+  files.forEach(({ nameInside }, at) => {
     if (nameInside) cached(inside, byPath[at], () => new Set()).add(nameInside);
   });
-  for (const file of single) file.owner = file.label;
-  unlabelled.forEach((file, at) => {
+  return files.map((file, at) => {
     const [name, rival] = inside.get(byPath[at]) ?? [];
-    file.owner = file.nameInside ?? (name && !rival ? name : byPath[at]);
+    return file.nameInside ?? (name && !rival ? name : byPath[at]);
   });
 }
 

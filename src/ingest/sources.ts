@@ -11,6 +11,8 @@ export interface InputPath {
   path: string;
   /** The name before `=`, as in `--listens hetrec=listens.tsv`. */
   label?: string;
+  /** What was typed for it, label and all. */
+  pattern: string;
   /** It was named itself, and not found in a folder or by a glob. */
   isNamed: boolean;
 }
@@ -25,7 +27,12 @@ export async function listInput(patterns: string[] = []): Promise<InputPath[]> {
     const given = isLabelled ? rest : pattern;
     const paths = await listFiles([given]);
     found.push(
-      paths.map((path) => ({ path, label: isLabelled ? label : undefined, isNamed: path === given })),
+      paths.map((path) => ({
+        path,
+        pattern,
+        label: isLabelled ? label : undefined,
+        isNamed: path === given,
+      })),
     );
   }
   return found.flat();
