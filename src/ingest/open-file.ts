@@ -15,6 +15,8 @@ import type { InputPath } from "./sources.js";
 export interface OpenedFile extends Table {
   /** The one station or listener that the file says it belongs to. */
   nameInside?: string;
+  /** Its dates are epoch times, so a small number among them is not a spreadsheet's date. */
+  hasEpochs?: boolean;
   /** The column of time played, and how many of its units make a second. */
   heard?: { column: string; perSecond: number };
 }
@@ -150,6 +152,11 @@ export async function openFile(
         continue;
       }
     }
+    table.hasEpochs =
+      /uts$|unix|epoch/.test(header) ||
+      (input === "listens" &&
+        /^(?:timestamp|listenedat|time|date)$/.test(header) &&
+        (await sample("played_at")).some((value) => /^1\d{9}$/.test(value)));
     if ("ms_played" in matched) table.heard = { column: "ms_played", perSecond: 1000 };
     else if ("seconds_played" in matched) table.heard = { column: "seconds_played", perSecond: 1 };
     else if ("time_played" in matched || /^(?:timeplayed|playedtime|playtime)$/.test(headerOf("time"))) {

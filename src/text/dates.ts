@@ -41,6 +41,8 @@ const ZONE_HOURS: Record<string, number> = {
 };
 
 const NUMBER = /^\d+(?:[.,]\d+)?(?:e\+?\d+)?$/;
+/** Epoch seconds or milliseconds to which a spreadsheet has added thousands separators. */
+const GROUPED_EPOCH = /^\d{1,3}([,. '])\d{3}(?:\1\d{3}){2,3}$/;
 const CLOCK =
   /(?:^|t|,? (?:at )?)(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?(?:([ap])\.?m\.?)? ?([a-z]{1,4})? ?(?:([+-])(\d\d?):?(\d\d)?)?( \d{4})?$/;
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?(?: |$)/;
@@ -60,6 +62,7 @@ const NAME_THEN_DAY = /^(?<month>[a-z]{3,9})\.?[-/ ](?<day>\d\d?)(?:st|nd|rd|th)
 
 function tidy(written: string): string {
   return foldName(written)
+    .replace(GROUPED_EPOCH, (number) => number.replace(/\D/g, ""))
     .replace(ZONE_NAME, "")
     .replace(BASIC_ISO, "$1-$2-$3 $4:$5:$6")
     .replace(DOTTED_CLOCK, "$1:$2")

@@ -100,8 +100,7 @@ class Cells {
     const typed = this.typed("played_at", /^(?:TIMESTAMP.*|DATE)$/);
     if (typed && !this.has("time")) return `epoch(${typed})`;
     const text = this.text("played_at");
-    // Under these headers a small number is not a spreadsheet's date.
-    if (/\buts$|unix|epoch/i.test(this.file.report.columns.played_at)) {
+    if (this.file.hasEpochs) {
       return `CASE WHEN TRY_CAST(${text} AS DOUBLE) < ${LATEST_TIME} THEN CAST(${text} AS DOUBLE) ELSE read_time(${text}, '', file) END`;
     }
     const plain = this.has("time") ? ISO_IN_UTC : String.raw`${ISO_IN_UTC}|\d{4}-\d\d-\d\d`;
