@@ -7,7 +7,7 @@ import type { RankedKind } from "../../src/core/ranker-model.js";
 import { sum } from "../../src/math/arrays.js";
 import { listOf } from "../../src/playlist/list.js";
 import type { TrainedModels } from "../../src/ranking/fit-ranker.js";
-import type { ModelName } from "../../src/ranking/recommender.js";
+import type { ModelName, Seed } from "../../src/ranking/recommender.js";
 import type { Rows } from "../../src/core/rows.js";
 import { buildSettings } from "../../src/core/settings/build.js";
 import { defaultRules } from "../../src/playlist/rules.js";
@@ -58,16 +58,17 @@ export function runBaselines(context: BenchContext, job: Job): Promise<Record<st
   return context.python("quality.py", path);
 }
 
-/** What the API serves for each history, under the default business rules. */
+/** What the API serves for each history, under the default business rules. Its seeds weigh the same, unless `seedsOf` says otherwise. */
 export function servedLists(
   trained: TrainedModels,
   model: ModelName,
   kind: RankedKind,
   cases: readonly Case[],
+  seedsOf = ({ seeds }: Case): Seed[] => seeds.map((entity) => ({ entity, weight: 1 })),
 ): Lists {
-  return cases.map(({ seeds, known }) => {
-    const rules = { ...defaultRules(), recentlyPlayed: [...known] };
-    const query = { kind, rules, seeds: seeds.map((entity) => ({ entity, weight: 1 })) };
+  return cases.map((held) => {
+    const rules = { ...defaultRules(), recentlyPlayed: [...held.known] };
+    const query = { kind, rules, seeds: seedsOf(held) };
     const list: number[] = [];
     for (const { entity } of listOf(trained.graph, trained.recommenders[model]!, query, {
       onRemoved: () => {},

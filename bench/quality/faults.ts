@@ -39,7 +39,11 @@ export function readEverything(context: BenchContext): Promise<Counts> {
   });
 }
 
-export function topTracks({ graph, recommenders }: Radio, seeds: Seed[], count: number): number[] {
+export function topTracks(
+  { graph, recommenders }: Omit<Radio, "counts">,
+  seeds: Seed[],
+  count: number,
+): number[] {
   const list: number[] = [];
   const query = { kind: "Track" as const, seeds, rules: defaultRules() };
   for (const { entity } of listOf(graph, recommenders.default!, query, { onRemoved: () => {} }))

@@ -2,6 +2,7 @@ import { kindRange } from "../../src/core/entities.js";
 import { noProgress } from "../../src/core/progress.js";
 import { evidenceOf } from "../../src/embedding/evidence.js";
 import { keptLinks } from "../../src/links/kept-links.js";
+import { historySeeds } from "../../src/playlist/weekly.js";
 import { trainModels } from "../../src/ranking/fit-ranker.js";
 import type { ModelName } from "../../src/ranking/recommender.js";
 import { rowOf, rowsFrom, transpose } from "../../src/core/rows.js";
@@ -81,6 +82,16 @@ export async function listenerContest(
   const peer = (baseline: string): number => score(peers[baseline].lists, cases);
   const { has } = slicesOf(test.rest.entities, trained.ranker.tables.audience, kind).otherArtists;
   const tail = (lists: number[][]): number => score(lists, cases, has);
+  // A playlist weighs a stored history by its play counts, which the baselines are given too.
+  const { offsets, items, plays, lastPlayedAt } = test.rest.listeners;
+  const byPlays = servedLists(trained, "default", kind, cases, ({ group, seeds }) => {
+    const history = Array.from(rowOf({ offsets, items }, group), (entity, at) => ({
+      entity,
+      plays: plays[offsets[group] + at],
+      lastPlayedAt: lastPlayedAt[offsets[group] + at],
+    }));
+    return historySeeds(history, seeds.length);
+  });
   const rows: Parameters<typeof comparison>[] = [
     ["default", ours, "implicit CMF, cosine", peer("cmf"), 1.4],
     ["default", ours, "EASE", peer("ease"), 1],
@@ -98,6 +109,7 @@ export async function listenerContest(
       1,
     ],
     ["default", ours, "evidence alone", evidence],
+    ["default, seeds weighed by plays", score(byPlays, cases), "the same with equal weights", ours],
     ["vectors alone", vectors, "implicit CMF, cosine", peer("cmf"), 1],
     ["vectors alone", vectors, "implicit CMF at rank 15", peer("cmf15")],
     ["our CMF", cmf, "implicit on the same matrix", peer("sameMatrix"), 0.97],

@@ -3,7 +3,7 @@ import type { Counts } from "../../src/core/counts.js";
 import { kindRange } from "../../src/core/entities.js";
 import { noProgress } from "../../src/core/progress.js";
 import { rowOf, rowsFrom } from "../../src/core/rows.js";
-import { trainModels } from "../../src/ranking/fit-ranker.js";
+import { trainModels, type TrainedModels } from "../../src/ranking/fit-ranker.js";
 import { MODELS, type ModelName } from "../../src/ranking/recommender.js";
 import { foldName } from "../../src/text/names.js";
 import { estimateLinks } from "../../src/links/estimate-links.js";
@@ -12,6 +12,7 @@ import type { Case } from "../../src/ranking/validation/hold-out.js";
 import type { BenchContext, BenchRow } from "../suite.js";
 import {
   comparison,
+  mean,
   readData,
   runBaselines,
   score,
@@ -20,6 +21,7 @@ import {
   type Lists,
   type Matrix,
 } from "./contest.js";
+import { topTracks } from "./faults.js";
 
 /** Spins by station and artist. */
 export function artistSpins({ entities, stations }: Counts): Matrix {
@@ -99,4 +101,30 @@ export async function radioContest(context: BenchContext): Promise<BenchRow[]> {
     row("default", "cosine item-kNN", peers.itemKnn.lists),
     ...MODELS.map((model) => row(model, "asymmetric cosine", peers.asymmetric.lists)),
   ];
+}
+
+/** The least spins of each band of seed artists. */
+export const SPIN_BANDS = [0, 10, 40, 200];
+
+/**
+ * Judges the list for one artist by listeners whom the build has never seen. For each of `SPIN_BANDS`, it gives the mean
+ * cosine between the audiences of the seed and of the other artists in her top 15, where both have some.
+ */
+export function audienceFit(trained: TrainedModels, cases: readonly Case[]): number[] {
+  const fans = new Map<number, Set<number>>();
+  for (const { group, seeds, relevant } of cases)
+    for (const artist of [...seeds, ...relevant]) cached(fans, artist, () => new Set()).add(group);
+  const bands = SPIN_BANDS.map((): number[] => []);
+  for (const [seed, own] of fans) {
+    if (own.size < 4) continue;
+    const cosines = topTracks(trained, [{ entity: seed, weight: 1 }], 15).flatMap((track) => {
+      const artists = trained.graph.performers(track);
+      const other = fans.get(artists[0]);
+      if (artists.includes(seed) || !other || other.size < 2) return [];
+      return [...own].filter((fan) => other.has(fan)).length / Math.sqrt(own.size * other.size);
+    });
+    const band = SPIN_BANDS.findLastIndex((least) => trained.ranker.tables.audience[seed] >= least);
+    if (cosines.length > 0) bands[band].push(mean(cosines));
+  }
+  return bands.map(mean);
 }

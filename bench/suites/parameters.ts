@@ -12,7 +12,7 @@ import { relink } from "../../src/ranking/validation/relink.js";
 import { readData, score, servedLists, SETTINGS } from "../quality/contest.js";
 import { fitKept, listFaults, readEverything } from "../quality/faults.js";
 import { LISTENER_SETS, TEST_SEED } from "../quality/listeners.js";
-import { transferCases } from "../quality/radio.js";
+import { audienceFit, SPIN_BANDS, transferCases } from "../quality/radio.js";
 import type { BenchRow, Suite } from "../suite.js";
 
 /** The value at which each constant does nothing. The two that only a dial or an editor brings into play are not here. */
@@ -77,6 +77,9 @@ export const run: Suite = async (context) => {
       return [
         ...parts.map(({ name, trained, kind, cases }) =>
           row(name, score(servedLists(under(trained, parameters), "default", kind, cases), cases), "nDCG@10"),
+        ),
+        ...audienceFit(alone, validation).map((fit, band) =>
+          row(`one artist with ${SPIN_BANDS[band]} spins or more`, fit, "cosine"),
         ),
         row("out of season", outOfSeason.length, "lists"),
         row("taken over", takenOver.length, "lists"),

@@ -13,6 +13,8 @@ import type { Contribution, Seed } from "../recommender.js";
 const MAX_LOOKUPS = 16;
 /** The columns of the shortlist come first. An odd number of cache lines in all keeps the rows from evicting each other. */
 const WIDTH = LIMITS.shortlist + LIMITS.bestKnown + 16;
+/** A column that never holds an entity. */
+const UNUSED = WIDTH - 1;
 const TRAINING_ONLY = { PARAMETERS: 0, STATES: 0, LIST: 0, GRADIENTS: 0, SUMS: 0, ORIGIN: 0, NEGATIVES: 0 };
 
 interface ClosenessKernel {
@@ -104,15 +106,17 @@ export class Closeness {
     fame.fill(0, shortlist.size, LIMITS.shortlist);
     sums.fill(0, 0, end);
 
-    // A seed is at no distance from itself, and would take its own vote.
-    const own = [...isSeed].filter(isBestKnown).map((seed) => columnOf.get(seed)!);
-    const fames = own.map((column) => fame[column]);
-    for (const column of own) fame[column] = 0;
     const totals = seeds.map(({ entity, weight }) => {
       toHyperboloid(graph.vector(entity), this.points, 0);
-      return this.kernel.spreadVote(WIDTH, end, addresses.fame, weight, addresses.sums);
+      // A seed is at no distance from itself, and would take its own vote.
+      const column = columnOf.get(entity) ?? UNUSED;
+      const own = fame[column];
+      fame[column] = 0;
+      const total = this.kernel.spreadVote(WIDTH, end, addresses.fame, weight, addresses.sums);
+      fame[column] = own;
+      return total;
     });
-    own.forEach((column, at) => (fame[column] = fames[at]));
+    for (const seed of isSeed) sums[columnOf.get(seed) ?? UNUSED] = 0;
     let least = 0;
     for (let column = 0; column < end; column++) if (sums[column] > least) least = sums[column];
     least *= LIMITS.leastCloseness;
