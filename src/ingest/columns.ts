@@ -153,6 +153,11 @@ const lastResorts: TableSchema["lastResorts"] = (matched, headers) => [
   ["time", "played_at" in matched ? DATE_ALONE : []],
   // In Last.fm's JSON a scrobble's title is its `name`.
   ["title", headers.includes("date.uts") ? ["name"] : []],
+  // A page of Last.fm that has one scrobble holds it bare, and not in a list.
+  ...Object.entries({ artist: "artisttext", title: "name", album: "albumtext", played_at: "dateuts" }).map(
+    ([column, header]): [string, string[]] => [column, [`recenttrackstrack${header}`]],
+  ),
+  ["user", headers.includes("recenttracks.track.name") ? ["recenttracksattruser"] : []],
 ];
 
 /** The end of a header that names something, as in `anon_user_key` or `song_label`. */
@@ -194,10 +199,10 @@ export function schemaFor(
   const isSuspected = (column: keyof typeof LOOKS_LIKE): boolean =>
     overrides.get(column) !== "" && spare.some((header) => LOOKS_LIKE[column].test(header));
   if (isSuspected(owner) && !(label && input === "spins")) schema.needs.push([owner]);
-  if (input === "listens" && "artist" in matched && isSuspected("title"))
-    schema.needs.push(["title", "track_id"]);
+  if (input !== "listens" || !NEEDS_TRACK[0].some((column) => column in matched)) return schema;
+  if ("artist" in matched && isSuspected("title")) schema.needs.push(["title", "track_id"]);
   // A second column keeps a line such as `Artist,All` above the header from being taken for it.
-  if (input === "listens") schema.needs.push(["user", "played_at", "plays", ...(isNamed ? ["title"] : [])]);
+  schema.needs.push(["user", "played_at", "plays", ...(isNamed ? ["title"] : [])]);
   return schema;
 }
 

@@ -23,7 +23,7 @@ export interface OpenedFile extends Table {
 
 /** Headers that mark a service's export of one person's listening. */
 export const PERSONAL_EXPORT =
-  /^(?:ms_?played|track_metadata\.track_name|uts|utc_time|date\.uts|apple id number)$/i;
+  /^(?:ms_?played|track_metadata\.track_name|uts|utc_time|.*date\.uts|apple id number)$/i;
 /** The files in which Spotify and ListenBrainz describe the account, from the folder of its history. */
 const ACCOUNT_FILES = ["Userdata.json", "user.json", "../../user.json"];
 /** The keys under which a wrapper or an account file names its owner. */
@@ -74,7 +74,8 @@ async function findNameInside(
   const at = matched[column];
   if (at !== undefined) {
     const isExport =
-      /name|apple/i.test(layout.headers[at]) && layout.headers.some((header) => PERSONAL_EXPORT.test(header));
+      /name|apple|@attr/i.test(layout.headers[at]) &&
+      layout.headers.some((header) => PERSONAL_EXPORT.test(header));
     const names = column === "user" && isExport ? await valuesOf(table, column, options) : [];
     return names.length === 1 ? names[0] : undefined;
   }
