@@ -49,6 +49,9 @@ export type Registry = ReadonlyMap<RefText, string>;
 /** What the key of a note begins with, which names the key that another led to before that one was replaced too. */
 export const ONCE_NOTE = " once ";
 
+/** What the key of a note begins with, which names an entity that holds part of what another once was. */
+export const PART_NOTE = " part ";
+
 export function kindRange({ kindOffsets }: Entities, kind: Kind): { start: number; end: number } {
   const at = KINDS.indexOf(kind);
   return { start: kindOffsets[at], end: kindOffsets[at + 1] };

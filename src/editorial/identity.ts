@@ -1,4 +1,6 @@
-import type { EntityRef } from "../core/kinds.js";
+import { cached } from "../core/cached.js";
+import { PART_NOTE } from "../core/entities.js";
+import { parseRef, type EntityRef } from "../core/kinds.js";
 import type { Graph } from "../graph/graph.js";
 import { spelled } from "../graph/lookup.js";
 import type { RuleSet, Ruling } from "./rule-set.js";
@@ -100,10 +102,30 @@ function splitPart(graph: Graph, whole: number, alias: string): number | undefin
   );
 }
 
+/** By an entity of the build, the registry's notes of those that hold part of what it once was. */
+function partNotes(build: Graph): Map<number | undefined, { note: string; part: EntityRef }[]> {
+  const notes = new Map<number | undefined, { note: string; part: EntityRef }[]>();
+  for (const [ref, key] of build.data.registry) {
+    if (!ref.startsWith(PART_NOTE, ref.indexOf(":") + 1)) continue;
+    const { kind, key: note } = parseRef(ref)!;
+    const part = parseRef(note.slice(PART_NOTE.length, note.indexOf("\t")))!;
+    cached(notes, build.find({ kind, key }), () => []).push({ note, part });
+  }
+  return notes;
+}
+
+/** What builds have parted from the target since its rule was made. A later rule has the note among its keys. */
+function partedSince(graph: Graph, target: Target): number[] {
+  const whole = graph.asBuilt.find(target);
+  const notes = whole === undefined ? [] : (graph.asBuilt.once(partNotes).get(whole) ?? []);
+  return notes.flatMap(({ note, part }) => (target.otherKeys.includes(note) ? [] : (graph.find(part) ?? [])));
+}
+
 /** Every entity of this build that holds some of what the target was when its rule was made. */
 export function holders({ graph, rules }: Ruling, target: Target): number[] {
   const found = resolveParts(graph, target);
   const isMissing = found.length === 0;
+  found.push(...partedSince(graph, target));
   // A build that lacks the target may have what it was merged into.
   for (const survivor of isMissing ? survivorsOf(rules, target, (merge) => mergeStands(rules, merge)) : [])
     found.push(...resolveParts(graph, survivor));

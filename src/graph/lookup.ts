@@ -3,7 +3,7 @@ import { kindRange } from "../core/entities.js";
 import { HorotoneError } from "../core/errors.js";
 import { KINDS, type Kind } from "../core/kinds.js";
 import { TopK, type ScoredEntity } from "../math/top-k.js";
-import { foldName, identityOf, plainIsrc } from "../text/names.js";
+import { foldName, formOf, identityOf, plainIsrc } from "../text/names.js";
 import type { Graph } from "./graph.js";
 import { NameIndex } from "./name-index.js";
 import { wordsOf } from "./words.js";
@@ -15,7 +15,7 @@ const MAX_SEARCH_CHARACTERS = 500;
 const MAX_MATCHED_WORDS = 10;
 
 /** Each tier lies further above the next than plays and bonuses can reach. */
-const TIER = { exact: 200, prefix: 100, typo: 0 };
+const TIER = { exact: 300, alike: 200, prefix: 100, typo: 0 };
 
 function shards(): Map<number, NameIndex> {
   return new Map();
@@ -51,7 +51,7 @@ function byPlays(graph: Graph, entities: readonly number[]): number[] {
   return [...survivors].sort((a, b) => graph.plays(b) - graph.plays(a) || a - b);
 }
 
-/** The entities with a name or alias that ingest would take for this one, the most played first. */
+/** The entities with a name or alias that ingest could take for this one, given evidence, the most played first. */
 export function spelled(graph: Graph, kind: Kind, name: string): number[] {
   const identity = identityOf(name);
   return byPlays(
@@ -60,18 +60,35 @@ export function spelled(graph: Graph, kind: Kind, name: string): number[] {
   );
 }
 
-/** The entities that an editor means by a name: those of this very name, else of it in any case, else of this alias. */
-export function closestNamed(graph: Graph, kind: Kind, name: string): number[] {
+/** The entities with a name or alias that ingest takes for this one without evidence, the most played first. */
+export function surelyNamed(graph: Graph, kind: Kind, name: string): number[] {
   const found = spelled(graph, kind, name);
-  const alike = found.filter((entity) => foldName(graph.name(entity)) === foldName(name));
-  const same = alike.filter((entity) => graph.name(entity) === name);
-  return [same, alike].find((matches) => matches.length > 0) ?? found;
+  if (kind !== "Artist") return found;
+  return found.filter((artist) => graph.spellings(artist).some((each) => formOf(each) === formOf(name)));
+}
+
+/** Those of this name in any case, else those with a spelling of the same words, else those that are spelled nearly so. */
+function bestNamed(graph: Graph, kind: Kind, name: string): number[] {
+  const found = spelled(graph, kind, name);
+  if (found.length < 2) return found;
+  const same = found.filter((entity) =>
+    graph.spellings(entity).some((each) => formOf(each) === formOf(name)),
+  );
+  const near = same.length > 0 ? same : found;
+  const alike = near.filter((entity) => foldName(graph.name(entity)) === foldName(name));
+  return alike.length > 0 ? alike : near;
+}
+
+/** The entities that an editor means by a name: those of this very name, or else the nearest to it. */
+export function closestNamed(graph: Graph, kind: Kind, name: string): number[] {
+  const found = bestNamed(graph, kind, name);
+  const same = found.filter((entity) => graph.name(entity) === name);
+  return same.length > 0 ? same : found;
 }
 
 /** The most played entity of this name. Failing that, of this alias, or of this name with other punctuation or article. */
 export function findByName(graph: Graph, kind: Kind, name: string): number | undefined {
-  const found = spelled(graph, kind, name);
-  return found.find((entity) => foldName(graph.name(entity)) === foldName(name)) ?? found[0];
+  return bestNamed(graph, kind, name)[0];
 }
 
 /** Refuses text that is too long to be a name. */
@@ -97,7 +114,8 @@ export function search(
   const found = new TopK(limit);
   const wanted = KINDS.filter((kind) => kinds.includes(kind));
   for (const entity of wanted.flatMap((kind) => spelled(graph, kind, text))) {
-    found.offer(entity, TIER.exact + Math.log1p(graph.plays(entity)));
+    const isExact = graph.spellings(entity).some((spelling) => formOf(spelling) === formOf(text));
+    found.offer(entity, (isExact ? TIER.exact : TIER.alike) + Math.log1p(graph.plays(entity)));
   }
   const words = wordsOf(text).slice(0, MAX_MATCHED_WORDS);
   const indexes = wanted.flatMap((kind) => nameIndexes(graph, kind));

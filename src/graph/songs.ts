@@ -1,6 +1,6 @@
 import type { LRUCache } from "lru-cache";
 import { boundedCache, cached, textBytes } from "../core/cached.js";
-import { identityOf, untaggedIdentity } from "../text/names.js";
+import { titleIdentity, untaggedIdentity } from "../text/names.js";
 import { parseTitle } from "../text/titles.js";
 import type { Graph } from "./graph.js";
 
@@ -20,7 +20,7 @@ function parsedTitles(): LRUCache<string, TitleIdentities> {
 function identitiesOf({ asBuilt }: Graph, title: string): TitleIdentities {
   return cached(asBuilt.once(parsedTitles), title, () => {
     const { name, song } = parseTitle(title);
-    return { recording: identityOf(name), song: identityOf(song), untagged: untaggedIdentity(name) };
+    return { recording: titleIdentity(name), song: titleIdentity(song), untagged: untaggedIdentity(name) };
   });
 }
 

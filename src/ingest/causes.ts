@@ -9,6 +9,7 @@ const CAUSES = {
   ident: ["expected", "station ident"],
   handle: ["expected", "handle, web address or phone number"],
   concert: ["expected", "concert date or album in place of the artist"],
+  nobody: ["expected", "a placeholder such as Various Artists in place of the artist"],
   notMusic: ["expected", "air break, podcast or other entry without a track"],
   skipped: ["expected", "skipped, or played for less than 30 seconds"],
   undated: ["expected", "a scrobble that has no date, or was still playing"],

@@ -1,3 +1,6 @@
+/** No real title is longer. One that is stays as it is, since searching it for tags takes quadratic time. */
+const MAX_TITLE_LENGTH = 500;
+
 /** A tag that closes a title: in brackets, or after a dash. */
 const LAST_TAG = /^(.+?)\s*(?:\(([^()]*)\)|\[([^[\]]*)\])$|^(.+)\s[-–—]\s([^()[\]]+)$/;
 
@@ -11,6 +14,8 @@ const SAME_RECORDING = new RegExp(
   ].join("|")})$`,
   "i",
 );
+/** Two digits after such a word count a part, and are not a year. */
+const COUNTED = /(?:^|\s)(?:part|pt|n[or]|op|vol(?:ume)?|chapter|episode|track|take|variation|psalm)\.?$/i;
 const SHOUTED_TAG = /\s+(?:REMASTERED|EXCLUSIVE)$/;
 const GUESTS = /^(?:feat\.?\s|ft\.?\s|featuring\s|[fw]\/)\s*(.+)$/i;
 const UNBRACKETED_GUESTS = /^(.+?)\s(?:feat\.|ft\.|featuring)\s([^()[\]]+)$/i;
@@ -29,20 +34,23 @@ export interface Title {
   guests?: string;
 }
 
-export function parseTitle(written: string): Title {
+/** Where a title is `numbered`, two digits in brackets are part of its name. Otherwise they are a year. */
+export function parseTitle(written: string, numbered = false): Title {
+  if (written.length > MAX_TITLE_LENGTH) return { name: written, song: written };
   const title = written.replace(SHOUTED_TAG, "");
   const match = LAST_TAG.exec(title);
   if (match) {
     const head = match[1] ?? match[4];
     const tag = (match[2] ?? match[3] ?? match[5]).trim();
-    const inner = parseTitle(head);
-    if (tag.split(/; | \/ |, /).every((part) => SAME_RECORDING.test(part))) return inner;
+    const inner = parseTitle(head, numbered);
+    const isNumber = /^\d\d$/.test(tag) && (numbered || match[5] !== undefined || COUNTED.test(head));
+    if (!isNumber && tag.split(/; | \/ |, /).every((part) => SAME_RECORDING.test(part))) return inner;
     const guests = GUESTS.exec(tag)?.[1];
     if (guests) return { ...inner, guests };
     const name = inner.name + title.slice(head.length);
     return { ...inner, name, song: OTHER_RECORDING.test(tag) ? inner.song : name };
   }
   const credited = UNBRACKETED_GUESTS.exec(title);
-  if (credited) return { ...parseTitle(credited[1]), guests: credited[2] };
+  if (credited) return { ...parseTitle(credited[1], numbered), guests: credited[2] };
   return { name: title, song: title.replace(UNBRACKETED_VERSION, "") };
 }

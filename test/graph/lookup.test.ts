@@ -37,6 +37,26 @@ function found(text: string, kinds: readonly Kind[] = KINDS, searched = graph): 
   return search(searched, text, { kinds, limit: 10 }).map(({ entity }) => searched.key(entity));
 }
 
+describe("artists whose names are nearly alike", () => {
+  const names = ["Robin S.", "The Robins", "will.i.am", "William", "44", "+44", "Big & Rich", "Big Rich"];
+  const near = makeGraph(
+    names.map((name, at) => ({ kind: "Artist", key: `a${at}`, name, plays: 1000 - at })),
+  ).graph;
+
+  it.each([
+    ...names.map((name) => [name, name]),
+    ["robins", "The Robins"],
+    ["Robin S", "Robin S."],
+    ["big and rich", "Big & Rich"],
+  ])("are told apart by %s", (typed, name) => {
+    const [first] = search(near, typed, { kinds: KINDS, limit: 2 });
+    expect([findByName(near, "Artist", typed)!, first.entity].map((entity) => near.name(entity))).toEqual([
+      name,
+      name,
+    ]);
+  });
+});
+
 describe("lookup by name", () => {
   it.each([
     ["  BEYONCE ", "beyonce"],

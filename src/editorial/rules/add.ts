@@ -4,10 +4,10 @@ import { isBlocked } from "../../graph/blocks.js";
 import type { GraphEditor } from "../../graph/editor.js";
 import type { Graph } from "../../graph/graph.js";
 import { addedLinks } from "../../graph/links.js";
-import { findByName } from "../../graph/lookup.js";
+import { findByName, spelled, surelyNamed } from "../../graph/lookup.js";
 import type { Tie } from "../../graph/provisional.js";
 import { songOf, tracksTitled } from "../../graph/songs.js";
-import { derivedKey, plainIsrc } from "../../text/names.js";
+import { derivedKey, distinguished, formOf, plainIsrc } from "../../text/names.js";
 import { artists, LIMITS, name, ref, Refusal, text } from "../fields.js";
 import { survivorsOf } from "../identity.js";
 import type { RuleSet, Ruling } from "../rule-set.js";
@@ -91,18 +91,36 @@ const request = z.object({
 
 type Named = Pick<Target, "kind" | "name">;
 
+function isNamesakesKey(graph: Graph, key: string, name: string): boolean {
+  const holder = graph.find({ kind: "Artist", key });
+  return (
+    holder !== undefined &&
+    spelled(graph, "Artist", name).includes(holder) &&
+    !surelyNamed(graph, "Artist", name).includes(holder)
+  );
+}
+
 /** The key that ingest derives from this name. A track's needs its lead artist, as the logs spell it. */
 function keyFromName(graph: Graph, { kind, name }: Named, lead?: Target): string {
   const artist = lead && resolve(graph, lead);
   const isBuilt = artist !== undefined && !graph.isProvisional(artist);
-  return derivedKey(kind, name, isBuilt ? graph.asBuilt.name(artist) : lead?.name);
+  const key = derivedKey(kind, name, isBuilt ? graph.asBuilt.name(artist) : lead?.name);
+  // An artist's key may be a namesake's, as `william` is will.i.am's. Such a namesake's tracks follow its own key.
+  if (kind === "Artist") return isNamesakesKey(graph, key, name) ? distinguished(key, formOf(name)) : key;
+  const stem = key.slice(0, key.indexOf("/"));
+  return artist !== undefined && graph.key(artist).startsWith(`${stem}~`)
+    ? graph.key(artist) + key.slice(stem.length)
+    : key;
 }
 
 /** The entity of this name, for a track the one by `lead`, under whatever key the graph has it. */
 function findNamesake(graph: Graph, entity: Named, lead?: Target): number | undefined {
   const byKey = graph.find({ kind: entity.kind, key: keyFromName(graph, entity, lead) });
-  if (byKey !== undefined || entity.kind !== "Track")
-    return byKey ?? findByName(graph, entity.kind, entity.name);
+  if (byKey !== undefined) return byKey;
+  if (entity.kind !== "Track")
+    return surelyNamed(graph, entity.kind, entity.name).length > 0
+      ? findByName(graph, entity.kind, entity.name)
+      : undefined;
   const artist = lead && resolve(graph, lead);
   return artist === undefined ? undefined : tracksTitled(graph, artist, entity.name)[0];
 }

@@ -1,9 +1,8 @@
-import { createHash } from "node:crypto";
 import { cached } from "../../core/cached.js";
 import type { Correction } from "../../core/counts.js";
 import type { EntityDetails, Registry } from "../../core/entities.js";
 import type { Kind } from "../../core/kinds.js";
-import { cleanText, derivedKey, identityOf } from "../../text/names.js";
+import { cleanText, derivedKey, distinguished, identityOf } from "../../text/names.js";
 import { splitNote } from "./registry.js";
 
 /** An entity while ingest is still deciding on it. */
@@ -64,14 +63,12 @@ interface Naming {
   namesake: (rename: Rename, own: Draft | undefined) => Draft | undefined;
 }
 
-function distinguished(key: string, distinction: string): string {
-  return `${key}~${createHash("sha256").update(distinction).digest("hex").slice(0, 6)}`;
-}
-
 /** The drafts of one kind. */
 export class Drafts {
   readonly byKey = new Map<string, Draft>();
   readonly spellings: Spelling[] = [];
+  /** Set for artists, whose names are one only on evidence. */
+  namesakes: { derivedKey(name: string): string; keyOf(name: string): string } | undefined;
   private readonly byIdentity = new Map<string, Draft>();
   private byFormerKey: Map<string, Draft> | undefined;
 
@@ -93,14 +90,17 @@ export class Drafts {
 
   /** The draft that goes by this name, made if there is none. `owner` is one with an id that bears the name. */
   named(name: string, owner?: Draft): Draft {
-    const key = derivedKey(this.kind, name);
-    const draft = cached(this.byIdentity, identityOf(name), () => owner ?? this.derive(key, name, key));
-    draft.alsoKnownBy(key);
+    const key = this.namesakes?.derivedKey(name) ?? derivedKey(this.kind, name);
+    const own = this.namesakes?.keyOf(name) ?? key;
+    const draft = cached(this.byIdentity, this.identify(name), () => owner ?? this.derive(own, name, own));
+    draft.alsoKnownBy(own);
+    if (!own.startsWith(`${key}~`)) draft.alsoKnownBy(key);
     return owner ?? draft;
   }
 
-  isNamed(name: string): boolean {
-    return this.byIdentity.has(identityOf(name));
+  /** The draft that goes by this name, if there is one. */
+  findNamed(name: string): Draft | undefined {
+    return this.byIdentity.get(this.identify(name));
   }
 
   spell(draft: Draft, written: string, shown = written, weight = 0): Spelling {
@@ -137,11 +137,15 @@ export class Drafts {
     for (const correction of own) if (correction.type === "rename") this.rename(correction, naming);
   }
 
+  private identify(name: string): string {
+    return this.namesakes?.keyOf(name) ?? identityOf(name);
+  }
+
   private namingByName(): Naming {
     const keyOf = (name: string): string => derivedKey(this.kind, name);
     return {
       keyOf,
-      namesake: ({ name }) => this.byIdentity.get(identityOf(name)) ?? this.inLogs(keyOf(name)),
+      namesake: ({ name }) => this.findNamed(name) ?? this.inLogs(keyOf(name)),
     };
   }
 
@@ -184,7 +188,8 @@ export class Drafts {
     if (moved.length === 0) {
       // The spelling is apart already. An earlier build may have split it off under a key of its own.
       const issued = distinguished(key, alias);
-      if (this.stored.has(splitNote(this.kind, issued))) this.byKey.get(key)?.survivor.alsoKnownBy(issued);
+      const apart = this.findNamed(alias) ?? this.byKey.get(key);
+      if (this.stored.has(splitNote(this.kind, issued))) apart?.survivor.alsoKnownBy(issued);
       return;
     }
     const draft = this.derive(key, alias, alias);

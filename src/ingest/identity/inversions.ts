@@ -41,6 +41,7 @@ export function nameRighter(credits: WrittenCredit[]): (credit: WrittenCredit) =
         : piece;
     }
     const [, surname, given, suffix = ""] = match;
+    if (namesAmong(`${given} and ${surname}`, `${surname} and ${given}`) > 0) return piece;
     const turned = `${given} ${surname}${suffix}`;
     return namesAmong(turned) === 1 || (byConvention && namesAmong(surname, given) < 2) ? turned : piece;
   };

@@ -1,7 +1,7 @@
 import type { EntityDetails } from "../../core/entities.js";
 import { cleanText, plainIsrc } from "../../text/names.js";
 import { readDecimal, readDuration, readList } from "../../text/values.js";
-import { isPlaceholder } from "./not-music.js";
+import { isNobody, isPlaceholder } from "./not-music.js";
 import type { Spelling } from "./drafts.js";
 
 /** The columns that say what was played, in the order in which they travel. */
@@ -44,6 +44,8 @@ export class Mention {
   details: EntityDetails | null = null;
   /** A row of a catalogue, or played inside the window. */
   inBuild = false;
+  /** A listening log has it. Those hold no adverts or announcements. */
+  listened = false;
 
   /** What it turns out to name, unless `cause` says why it names nothing. */
   artists: Spelling[] | undefined;
@@ -58,7 +60,8 @@ export class Mention {
   ) {
     this.trackId = idValue(trackId);
     this.artistId = idValue(artistId);
-    this.artist = creditOf(unescaped(cellValue(artist)));
+    const credit = cleanText(artist ?? "");
+    this.artist = origin === "log" && isNobody(credit) ? credit : creditOf(unescaped(cellValue(credit)));
     // `?` and `-` can be titles.
     this.title = unescaped(cleanText(title ?? "")).replace(/^(?:#N\/A|NA|NULL|NaN|\\N)$/, "");
   }

@@ -17,6 +17,21 @@ const ANNOUNCEMENT =
 const PLACEHOLDER = /^(?:#?n\/a|#\w+[!?]|-+|`+|\?|\\n|null|[[(<]unknown[\])>]|unknown artist)$/;
 /** How R and pandas write a missing value. In another case, these are names. */
 const MISSING_VALUE = /^(?:NA|NaN|nan|<NA>)$/;
+/** What stands in for the artist of a compilation, or of a file with no tags. */
+const NOBODY = new RegExp(
+  `^[[(<]?(?:${[
+    String.raw`various(?: artists?\b.*)?|v[./] ?a\.?|va|vv\.? ?aa\.?|(?:varios|vari|diversos) (?:artist|interpret)\w+`,
+    String.raw`artist\w+ (?:varios|vari|divers|varies)|(?:verschiedene|diverse) (?:interpreten|kunstler|artiesten)`,
+    String.raw`multi-interpretes|unknown(?: artists?| performer)?|artist unknown|no artist|not available`,
+    String.raw`artiste? inconnue?|artista desconocido|unbekannter (?:interpret|kunstler)|(?:original )?soundtrack`,
+  ].join("|")})[\\])>]?$`,
+);
+
+/** Follows a name to say where it played: `- Live @ Sirius XM`, `(Live in Paris)`, `[Radio 1 Session]`. */
+const LIVE_LABEL =
+  /(?: [-–—|] |: | ?[([])(?:(?:recorded )?live|en vivo|unplugged|in concert|in[- ]studio)(?:[)\]]?$| ?@| (?:at|in|from|on|session|performance|version)\b)| live ?@| @ ?\w*xm\b/i;
+/** May be such a label, or part of the name. */
+const SUFFIX = / ?\([^()]+\)$| ?\[[^[\]]+\]$| live(?: (?:at|in|from|on) .+)?$/i;
 
 const DATE = String.raw`\d\d?[./-]\d\d?[./-](?:\d\d){1,2}\b`;
 const CONCERT = new RegExp(String.raw`\b${DATE}|^from ["“]|^live (?:at|in|from|on|@|trax) `, "i");
@@ -26,6 +41,23 @@ const ARTIST_THEN_DATE = new RegExp(String.raw`^(\D.*?)[ ,(-]+${DATE}`);
 /** Text that an export writes where it has no value. */
 export function isPlaceholder(text: string): boolean {
   return text.length < 15 && (PLACEHOLDER.test(text.toLowerCase()) || MISSING_VALUE.test(text));
+}
+
+/** A credit such as `Various Artists`. */
+export function isNobody(credit: string): boolean {
+  return NOBODY.test(foldName(credit));
+}
+
+/** `Lou Donaldson` from `Lou Donaldson - Live @ Sirius XM`. */
+export function withoutLiveLabel(credit: string): string {
+  const at = credit.search(LIVE_LABEL);
+  return at > 0 ? credit.slice(0, at).replace(/ [-–—|]$/, "") : credit;
+}
+
+/** `Smash Mouth` from `Smash Mouth (Shrek)`. The caller checks it, since `Slaughter (Canada)` is another band. */
+export function nameBeforeSuffix(credit: string): string | undefined {
+  const at = credit.search(SUFFIX);
+  return at > 0 ? credit.slice(0, at) : undefined;
 }
 
 /** `Phish` from `Phish 12.31.22`. What stands before the date may as well be a city, so the caller checks it. */

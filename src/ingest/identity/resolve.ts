@@ -119,7 +119,7 @@ export function resolveIdentities(
   resolveStations(draftsByKind.Station, stations);
   draftsByKind.Station.correct(corrections);
   const stationNames = new Set(stations.flatMap(({ id, name }) => [foldName(id), foldName(name)]));
-  const artists = new ArtistResolver(draftsByKind.Artist, mentions, { stationNames, corrections });
+  const artists = new ArtistResolver(draftsByKind.Artist, mentions, { stationNames, corrections, registry });
   registry.record(draftsByKind.Artist);
   new TrackResolver(draftsByKind.Track, artists, registry, stationNames).resolve(mentions, corrections);
   correctPerformers(draftsByKind, corrections);
@@ -148,5 +148,5 @@ export function resolveIdentities(
   const entities = sorted.filter(({ inBuild }) => inBuild);
   const drafts = entities.concat(sorted.filter(({ inBuild }) => !inBuild));
   drafts.forEach((draft, index) => (draft.index = index));
-  return { draftsByKind, drafts, entityCount: entities.length, members, registry: registry.entries };
+  return { draftsByKind, drafts, entityCount: entities.length, members, registry: registry.finish() };
 }

@@ -1,9 +1,19 @@
 import { cached } from "../../core/cached.js";
 import type { Correction } from "../../core/counts.js";
 import { CAUSE } from "../causes.js";
-import { derivedKey, foldName, identityOf, identityOfSlug, slugOf } from "../../text/names.js";
+import {
+  derivedKey,
+  foldName,
+  identityOfSlug,
+  isVietnamese,
+  slugOf,
+  titleIdentity,
+  titleSlug,
+} from "../../text/names.js";
 import { parseTitle, type Title } from "../../text/titles.js";
 import type { ArtistResolver } from "./artists.js";
+import { CreditSplitter } from "./credits.js";
+import { isCommonplace } from "./works.js";
 import type { Mention } from "./mention.js";
 import { creditFault, titleFault } from "./not-music.js";
 import type { RegistryUpdate } from "./registry.js";
@@ -20,6 +30,11 @@ interface Discography {
 
 /** The share of a track's plays that must credit a guest. */
 const GUEST_SHARE = 0.5;
+/** The share of its plays that must credit an artist whom some of them put first. */
+const LEAD_SHARE = 0.2;
+/** Where this many credits of a source have titles such as `Song (98)`, the digits are its way to give the year. */
+const YEAR_CONVENTION_CREDITS = 10;
+const TWO_DIGITS = /^(.+?) ?[([](\d\d)[)\]]$/;
 
 const stemOf = (artist: Draft): string => (artist.hasId ? derivedKey("Artist", artist.name) : artist.key);
 
@@ -29,6 +44,12 @@ export class TrackResolver {
   /** Tracks of one credit share one list, which is never changed in place. */
   private readonly performersByCredit = new Map<Spelling[], Draft[]>();
   private readonly artistAliases: Map<string, string[]>;
+  /** By a title and the artists of a joint credit, in any order. */
+  private readonly jointTracks = new Map<string, Draft>();
+  /** A leader's bands and a band's leader, under either of which a song may be logged. */
+  private readonly kin = new Map<Draft, Draft[]>();
+  private readonly vietnamese = new Set<Draft | undefined>();
+  private numbered = new Set<Mention>();
 
   constructor(
     private readonly drafts: Drafts,
@@ -40,6 +61,16 @@ export class TrackResolver {
   }
 
   resolve(mentions: Mention[], corrections: readonly Correction[]): void {
+    this.numbered = findNumbered(mentions);
+    for (const { artist, title, artists } of mentions)
+      if (isVietnamese(artist) || isVietnamese(title)) this.vietnamese.add(artists?.[0].draft.survivor);
+    for (const { name, survivor: band } of this.artists.drafts.byKey.values()) {
+      const leaderName = CreditSplitter.leaderOf(name);
+      const leader = leaderName && this.artists.drafts.findNamed(leaderName)?.survivor;
+      if (!leader) continue;
+      cached(this.kin, band, () => []).push(leader);
+      cached(this.kin, leader, () => []).push(band);
+    }
     const withId = mentions.filter(({ trackId }) => trackId);
     for (const mention of withId) if (mention.artists) mention.track = this.withId(mention, mention.artists);
     for (const mention of withId.filter(({ artists }) => !artists)) {
@@ -47,36 +78,61 @@ export class TrackResolver {
       if (draft) mention.track = { draft, written: "", shown: "", weight: 0 };
       mention.cause = draft ? 0 : mention.cause || CAUSE.unknownTrack;
     }
-    // Solo credits go first, so that an artist who also has the track alone is its lead.
-    const isJoint = ({ artists }: Mention): number => Number(artists?.length !== 1);
+    // Shorter credits go first, so that a longer one finds the track under any of its artists.
+    const sizeOf = ({ artists, title }: Mention): number =>
+      (artists?.length ?? 0) + (/f(?:ea)?t/i.test(title) ? 0.5 : 0);
     // An old key that two tracks claim goes to the first, so artists that were split off come after the others.
     const isSplitOff = ({ artists }: Mention): number => Number(artists?.[0].draft.splitFrom !== undefined);
     const withoutId = mentions.filter(({ trackId, cause }) => !trackId && !cause);
-    for (const mention of withoutId.sort(
-      (a, b) => isJoint(a) - isJoint(b) || isSplitOff(a) - isSplitOff(b),
-    )) {
-      const { artists, title, origin } = mention;
+    const places = withoutId.map((mention) => 4 * sizeOf(mention) + isSplitOff(mention));
+    for (const at of [...places.keys()].sort((a, b) => places[a] - places[b])) {
+      const mention = withoutId[at];
+      const { artists, title, origin, listened } = mention;
       if (!artists) mention.cause = creditFault(title, this.stationNames) || CAUSE.noArtist;
-      else if (origin === "log") mention.cause = titleFault(mention, this.stationNames);
+      else if (origin === "log" && !listened) mention.cause = titleFault(mention, this.stationNames);
       if (artists && title && !mention.cause) mention.track = this.byName(mention, artists);
     }
     for (const { track, details } of mentions) track?.draft.addDetails(details);
+    if (this.registry.isUpgrading) this.noteJoinedCredits();
     this.drafts.correct(corrections, {
       keyOf: (alias, from) => derivedKey("Track", alias, from.performers?.[0].name),
       namesake: ({ name, leadKey = "" }, own) => {
         const lead = own?.performers?.[0] ?? this.artists.drafts.find(leadKey);
-        return lead && this.discography(lead).tracks.get(identityOf(parseTitle(name).name));
+        return lead && this.discography(lead).tracks.get(titleIdentity(parseTitle(name).name));
       },
     });
+  }
+
+  /** A credit may have had a track of its own. Blocks of its artists must outlast the vote on the joined track's. */
+  private noteJoinedCredits(): void {
+    const byTrack = new Map<Draft, Draft[][]>();
+    for (const { draft, credited } of this.drafts.spellings)
+      if (
+        credited &&
+        (credited.length > 1 || draft.performers?.length !== 1 || draft.performers[0] !== credited[0])
+      )
+        cached(byTrack, draft, () => []).push(credited);
+    for (const [track, credits] of byTrack) {
+      const isSure = (artist: Draft): boolean =>
+        track.hasId ? track.performers!.includes(artist) : credits.every((credit) => credit.includes(artist));
+      for (const artist of new Set(credits.flat()))
+        if (!isSure(artist)) this.registry.notePart(artist, track);
+    }
   }
 
   private discography(artist: Draft): Discography {
     return cached(this.discographies, artist, () => {
       const stem = stemOf(artist);
+      if (this.registry.stored.size === 0) return { stem, earlierStems: [], tracks: new Map() };
       const candidates = [
         stem,
         ...(this.artistAliases.get(artist.key) ?? []),
         this.registry.stored.get(`Artist:${artist.key}`) ?? stem,
+        ...(this.registry.isUpgrading ? (artist.formerKeys ?? []) : []).flatMap((key) => [
+          key,
+          this.registry.stored.get(`Artist:${key}`) ?? key,
+        ]),
+        stem.split("~")[0],
         stemOf(artist.splitFrom ?? artist),
         ...(artist.splitFrom?.formerKeys ?? []),
       ];
@@ -93,14 +149,16 @@ export class TrackResolver {
     return cached(this.performersByCredit, credited, () => draftsOf(credited));
   }
 
-  private withId({ trackId, title: written, origin }: Mention, credited: Spelling[]): Spelling {
+  private withId(mention: Mention, credited: Spelling[]): Spelling {
+    const { trackId, title: written, origin } = mention;
     const draft = this.drafts.withId(trackId);
-    const title = parseTitle(written);
+    const title = parseTitle(written, this.numbered.has(mention));
     draft.performers ??= this.performersOf(credited, title);
     draft.performersSettled = true;
     if (written) {
-      const { tracks, earlierStems } = this.discography(credited[0].draft.survivor);
-      const slug = slugOf(title.name);
+      const lead = credited[0].draft.survivor;
+      const { tracks, earlierStems } = this.discography(lead);
+      const slug = titleSlug(title.name, this.vietnamese.has(lead));
       const identity = identityOfSlug(slug);
       if (!draft.song) Object.assign(draft, { name: written, song: songOf(title, identity) });
       // Rows without an id go to the first id listed for their title, or rather to the first untagged one.
@@ -109,47 +167,99 @@ export class TrackResolver {
       if (!rival || (title.name === written && tracks.get(`=${foldName(rival.name)}`) === rival)) {
         tracks.set(identity, draft);
       }
-      for (const stem of earlierStems) draft.alsoKnownBy(`${stem}/${slug}`);
+      addEarlierKeys(draft, earlierStems, title, slug);
     }
     return this.drafts.spell(draft, written, written, origin === "catalogue" ? Number.MAX_SAFE_INTEGER : 0);
   }
 
-  private byName({ title: written }: Mention, credited: Spelling[]): Spelling {
-    const title = parseTitle(written);
+  /** The track of this title that another artist of the credit has, or the lead's band or leader. */
+  private underOthers([lead, ...guests]: Draft[], identity: string, isrc?: string): Draft | undefined {
+    return [...guests, ...(this.kin.get(lead) ?? [])]
+      .map((other) => this.discographies.get(other)?.tracks.get(identity))
+      .find((track) => {
+        const isOtherRecording = isrc && (track?.details?.isrc ?? isrc) !== isrc;
+        return track?.performers?.includes(lead) || (track && !isOtherRecording && !isCommonplace(identity));
+      });
+  }
+
+  private byName(mention: Mention, credited: Spelling[]): Spelling {
+    const { title: written, details } = mention;
+    const title = parseTitle(written, this.numbered.has(mention));
     const performers = this.performersOf(credited, title);
     const [lead, ...guests] = performers;
     const { stem, earlierStems, tracks } = this.discography(lead);
-    const slug = slugOf(title.name);
+    const slug = titleSlug(title.name, this.vietnamese.has(lead));
     const identity = identityOfSlug(slug);
     const key = `${stem}/${slug}`;
+    const joint =
+      guests.length > 0 && [identity, ...performers.map((artist) => artist.key).sort()].join("\n");
 
     let draft =
       (title.name === written ? undefined : tracks.get(`=${foldName(written)}`)) ??
+      (joint ? this.jointTracks.get(joint) : undefined) ??
       tracks.get(identity) ??
-      // The same artists in another order.
-      guests
-        .map((guest) => this.discography(guest).tracks.get(identity))
-        .find((track) => track?.performers?.includes(lead));
+      (joint || this.kin.has(lead) ? this.underOthers(performers, identity, details?.isrc) : undefined);
     if (!draft) {
       draft = this.drafts.derive(key, title.name, lead.key);
       Object.assign(draft, { performers, song: songOf(title, identity) });
       this.registry.noteTracksUnder(stem);
     }
     tracks.set(identity, tracks.get(identity) ?? draft);
+    if (joint && !this.jointTracks.has(joint)) this.jointTracks.set(joint, draft);
+    // The lead's own track of this title may have had these plays, and so these guests.
+    if (this.registry.isUpgrading && tracks.get(identity) !== draft)
+      for (const guest of guests) this.registry.notePart(guest, tracks.get(identity)!);
+    const isLedByOther = draft.performers?.[0] !== lead;
     if (!draft.hasId) {
-      if (guests.length > 0) draft.performers = [...new Set([...(draft.performers ?? []), ...performers])];
+      if (joint || isLedByOther)
+        draft.performers = [...new Set([...(draft.performers ?? []), ...performers])];
       draft.alsoKnownBy(key);
+      if (details?.isrc) draft.addDetails({ isrc: details.isrc });
     }
-    for (const earlier of earlierStems) draft.alsoKnownBy(`${earlier}/${slug}`);
+    addEarlierKeys(draft, earlierStems, title, slug);
     return Object.assign(this.drafts.spell(draft, written, title.name), { credited: performers });
   }
 }
 
-function songOf({ name, song }: Title, identity: string): string {
-  return song === name ? identity : identityOf(song);
+/** Earlier builds may have had the track under other stems, and without the marks or the number of its title. */
+function addEarlierKeys(track: Draft, stems: string[], { name }: Title, slug: string): void {
+  if (stems.length === 0) return;
+  const mayDiffer = /[^ -~]|\d\d/.test(name);
+  const plain = mayDiffer
+    ? slugOf(name.replace(/(?: ?\(\d\d\)| ?\[\d\d\]| [-–—] \d\d)(?=$| [-([])/g, ""))
+    : slug;
+  for (const stem of stems) for (const each of [slug, plain]) track.alsoKnownBy(`${stem}/${each}`);
 }
 
-/** A few plays of a duet must not give its guests to a solo hit. Call this once the spellings have their plays. */
+/** The mentions of a series such as `Study (10)` and `Study (11)`, whose numbers are not years. */
+function findNumbered(mentions: Mention[]): Set<Mention> {
+  const creditsBySource = new Map<number, Set<string>>();
+  const candidates = mentions.filter(({ title }) => /\d\d[)\]]$/.test(title) && TWO_DIGITS.test(title));
+  for (const { source, artist } of candidates) cached(creditsBySource, source, () => new Set()).add(artist);
+  const nameOf = ({ artists }: Mention, title: string): string =>
+    `${artists?.[0].draft.key}/${slugOf(title)}`;
+  const series = new Map<string, Mention[]>();
+  for (const mention of candidates) {
+    const [, head, digits] = TWO_DIGITS.exec(mention.title)!;
+    // Logs hold few songs from the 1930s, and none from the 2030s.
+    if (creditsBySource.get(mention.source)!.size < YEAR_CONVENTION_CREDITS || digits[0] === "3")
+      cached(series, nameOf(mention, head), () => []).push(mention);
+  }
+  const numbersOf = (some: Mention[]): number => new Set(some.map(({ title }) => title.slice(-3, -1))).size;
+  for (const [name, parts] of series) if (numbersOf(parts) < 2) series.delete(name);
+  // Beside the plain title, they are years on which the logs disagree.
+  for (const mention of series.size > 0 ? mentions : []) series.delete(nameOf(mention, mention.title));
+  return new Set([...series.values()].flat());
+}
+
+function songOf({ name, song }: Title, identity: string): string {
+  return song === name ? identity : titleIdentity(song);
+}
+
+/**
+ * Puts first the artist that most plays do, and keeps a few plays of a duet from giving its guests to a solo hit.
+ * Call this once the spellings have their plays.
+ */
 export function dropRareGuests({ spellings }: Drafts): void {
   const contested = new Map<Draft, Spelling[]>();
   for (const spelling of spellings) {
@@ -158,10 +268,15 @@ export function dropRareGuests({ spellings }: Drafts): void {
   }
   const playsOf = (some: Spelling[]): number => some.reduce((plays, { weight }) => plays + weight, 0);
   for (const [track, all] of contested) {
-    const needed = GUEST_SHARE * playsOf(all);
-    track.performers = track.performers?.filter(
-      (artist, place) =>
-        place === 0 || playsOf(all.filter(({ credited }) => credited?.includes(artist))) >= needed,
-    );
+    const leads = new Map<Draft | undefined, number>();
+    for (const { credited, weight } of all)
+      leads.set(credited?.[0], (leads.get(credited?.[0]) ?? 0) + weight);
+    const performers = track.performers ?? [];
+    const ledBy = (artist: Draft): number => leads.get(artist) ?? 0;
+    const lead = performers.reduce((most, artist) => (ledBy(artist) > ledBy(most) ? artist : most));
+    const isKept = (artist: Draft): boolean =>
+      playsOf(all.filter(({ credited }) => credited?.includes(artist))) >=
+      (leads.has(artist) ? LEAD_SHARE : GUEST_SHARE) * playsOf(all);
+    track.performers = [lead, ...performers.filter((artist) => artist !== lead && isKept(artist))];
   }
 }

@@ -61,6 +61,7 @@ export async function readMentions(
       const mention =
         (text.endsWith(NO_NAMES) && listed.get(text.slice(0, -NO_NAMES.length))) ||
         cached(tracks, text, () => new Mention(text.split(CELL_BREAK), "log", files[file].source));
+      mention.listened ||= log.input === "listens";
       const usable = mention.namesTrack || log.input === "listens";
       mention.inBuild ||= usable && (undated || newest >= Math.max(startsAt, 1));
       const details = card ? readCard(card.split(CELL_BREAK)) : null;
