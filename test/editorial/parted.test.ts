@@ -56,7 +56,7 @@ describe("after rebuilds that part and join what a released build had", () => {
 
   it.each([
     ["Artist:robins", ["s01", "s02"]],
-    ["Artist:william", ["s04", "s05"]],
+    ["Artist:william", ["s06", "s07"]],
     ["Track:composer-a/prelude-in-b", ["s12"]],
   ] as const)("a new block of %s leaves its namesake alone", async (entity, rows) => {
     const counts = await rebuild(new Map(released.registry));

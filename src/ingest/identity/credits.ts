@@ -132,8 +132,9 @@ export class CreditSplitter {
     return [...songs].some((song) => own.has(song));
   }
 
-  /** The parts of a name that stays whole, if one of them is spelled nearly as some artist is. */
+  /** The parts of a name that stays whole, if a near spelling or a seeming slash could have cut it. */
   mistakableParts(name: string): string[] {
+    if (name.includes("/\\")) return name.split("/\\");
     const parts = CreditSplitter.looseParts(name);
     return parts.length > 1 && parts.some((part) => this.isMistakable(part)) ? parts : [];
   }

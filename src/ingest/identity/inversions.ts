@@ -1,5 +1,5 @@
 import { cached } from "../../core/cached.js";
-import { slugOf } from "../../text/names.js";
+import { cleanText, slugOf } from "../../text/names.js";
 
 /** Between the artists of a credit. The group makes `split` keep the separators. */
 const JOINERS = /(\s*[/;]\s*|\s(?:feat\.?|ft\.?|featuring|[fw]\/|with)\s*(?<=[\s/.]))/i;
@@ -50,9 +50,7 @@ export function nameRighter(credits: WrittenCredit[]): (credit: WrittenCredit) =
     if (!text.includes(",")) return text;
     const tally = tallies.get(source) ?? { credits: 1, inverted: 0 };
     const byConvention = tally.inverted >= CONVENTION_SHARE * tally.credits;
-    return text
-      .split(JOINERS)
-      .map((piece) => right(piece, byConvention))
-      .join("");
+    const pieces = text.split(JOINERS).map((piece) => right(piece, byConvention));
+    return cleanText(pieces.join(""));
   };
 }
