@@ -1,4 +1,4 @@
-import { findEntity, ONCE_NOTE, type Entities, type Registry } from "../core/entities.js";
+import { findEntity, ONCE_NOTE, PART_NOTE, type Entities, type Registry } from "../core/entities.js";
 import { hasCode } from "../core/errors.js";
 import { parseRef, refText, type EntityRef } from "../core/kinds.js";
 import { readBlob, writeBlob } from "./chunks.js";
@@ -54,6 +54,8 @@ export async function readBuildRegistry(
   const present: EntityRef[][] = [];
   for (const [text, key] of (await readRegistryIfWhole(database)) ?? []) {
     const { kind, key: former } = parseRef(text)!;
+    // This build has the entity whole, and a block made on it must later cover the part too.
+    if (former.startsWith(PART_NOTE)) continue;
     const [redirects, alias] = former.startsWith(ONCE_NOTE)
       ? [earlier, former.slice(ONCE_NOTE.length)]
       : [present, former];

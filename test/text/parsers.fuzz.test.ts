@@ -5,45 +5,9 @@ import { resolveIdentities } from "../../src/ingest/identity/resolve.js";
 import { cleanText, formOf, titleIdentity } from "../../src/text/names.js";
 import { parseTitle } from "../../src/text/titles.js";
 
-const PIECES = [
-  ...[
-    "Ada",
-    "Ben Moss",
-    "The ",
-    "Jr.",
-    "Mưa",
-    "B♭",
-    "坂本",
-    "!!!",
-    "44",
-    "Various",
-    "Live",
-    "1.2.23",
-    "Remix",
-    "98",
-  ],
-  ...[
-    " ",
-    " & ",
-    ", ",
-    "/",
-    "\\",
-    "; ",
-    " x ",
-    " feat. ",
-    " with ",
-    " - ",
-    "(",
-    ")",
-    "[",
-    "]",
-    '"',
-    "@",
-    ".",
-    "+",
-    "~",
-  ],
-];
+const WORDS = "Ada|Ben Moss|The |Jr.|Mưa|B♭|坂本|!!!|44|Various|Live|1.2.23|Remix|98";
+const SEPARATORS = ' | & |, |/|\\|; | x | feat. | with | - |(|)|[|]|"|@|.|+|~';
+const PIECES = `${WORDS}|${SEPARATORS}`.split("|");
 const text = fc.oneof(
   {
     weight: 5,
