@@ -16,10 +16,20 @@ const COLUMNS = {
   parent: { aliases: ["parent_name", "parent_id", "hypernym", "ancestor", "id2"], position: 1 },
   weight: { optional: true, position: 2 },
 };
-/** A decimal comma, or a thousands separator. */
-const AMBIGUOUS_WEIGHT = /^[1-9]\d{0,2},\d{3}$/;
+/** In a first line that does not name both columns, these leave it open whether it is a header. */
+const HEADER_WORD = /^(?:child|parent|source|target)(?:[_ ]?(?:id|name))?$/i;
 /** A `Map` holds about 16.7 million entries. */
 const MAX_PAIRS = 8_000_000;
+
+/** Reads a column of numbers in turn. It gives NaN for `1,200`, and where the column mixes decimal points and commas. */
+function weightReader(): (text: string) => number {
+  let mark: string | undefined;
+  return (text) => {
+    const own = /[.,]/.exec(text)?.[0];
+    mark ??= own;
+    return (own && own !== mark) || /^[1-9]\d{0,2},\d{3}$/.test(text) ? NaN : readDecimal(text);
+  };
+}
 
 /**
  * Reads a table of child, parent and an optional weight, in that order unless a header says otherwise. A repeated pair
@@ -45,13 +55,20 @@ export async function readPairs(path: string, knownNames?: readonly string[]): P
 
   const [anchors, targets, weights]: number[][] = [[], [], []];
   const weightOf = new Map<number, number>();
+  const readWeight = weightReader();
   let rows = 0;
   await eachTableRow(path, COLUMNS, ({ line, values }) => {
     if (++rows > MAX_PAIRS)
       throw fileError(path, line, `more than the limit of ${counted(MAX_PAIRS, "pair")}.`);
     if (!values.child || !values.parent) throw fileError(path, line, "expected a child and a parent.");
-    const weight = values.weight ? Math.fround(readDecimal(values.weight)) : 1;
-    if (!(weight > 0 && weight < Infinity) || AMBIGUOUS_WEIGHT.test(values.weight)) {
+    if (line === 1 && (HEADER_WORD.test(values.child) || HEADER_WORD.test(values.parent)))
+      throw fileError(
+        path,
+        line,
+        "this may be a header. Start the file with one that names the columns child and parent.",
+      );
+    const weight = values.weight ? Math.fround(readWeight(values.weight)) : 1;
+    if (!(weight > 0 && weight < Infinity)) {
       const written = JSON.stringify(values.weight.slice(0, 60));
       throw fileError(path, line, `the weight is ${written}; expected a plain number above 0, such as 2.5.`);
     }

@@ -43,7 +43,9 @@ export class TextFile {
     readonly head: string,
     private readonly mustBeUtf8: boolean,
   ) {
-    this.isJson = JSON_START.test(head);
+    // A file that is named as JSON and has it below some other text is broken JSON, and not a table.
+    const below = /\.(?:nd)?jsonl?(?:\.gz)?$/i.test(name) ? head.replace(/^[^[{]*\n/, "") : head;
+    this.isJson = JSON_START.test(below);
   }
 
   static async open(name: string, bytes: Bytes, mustBeUtf8 = true): Promise<TextFile> {

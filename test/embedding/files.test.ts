@@ -42,6 +42,8 @@ describe("readPairs", () => {
     ["a\tb\nc,d\n", "line 2: expected a child and a parent"],
     ["a\tb\t1\n\tc\t2\n", "line 2: expected a child and a parent"],
     ["a\tb\t1,500\n", 'line 1: the weight is "1,500"'],
+    ["a\tb\t2,5\nb\tc\t1.200\n", 'line 2: the weight is "1.200"'],
+    ["parent\tgenre\njazz\tbebop\n", "line 1: this may be a header"],
     ["a\tb\t0\n", 'line 1: the weight is "0"'],
     ["a\tb\t1\na\tb\t2\n", "line 2: this pair already has the weight 1"],
     ["a b\tc\na_b\tc\n", "line 2: two spellings"],

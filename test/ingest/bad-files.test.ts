@@ -86,12 +86,9 @@ it.each<[string, string, string | Uint8Array, RegExp]>([
     /line 3: the JSON is broken at "artist"/,
   ],
   ["a JSON string of 1 GB", "a.json.gz", huge('[\n{"station":"', "x", 1000), /line 2: a value is longer/],
-  [
-    "a JSON wrapper of 1 GB",
-    "a.json.gz",
-    huge('{"plays":[', '{"a":"1"},', 1000),
-    /line 1: .*limit of 100 MB/,
-  ],
+  ["a JSON record of 1 GB", "a.json.gz", huge('[{"plays":[', '{"a":"1"},', 1000), /line 1: .*limit of 20 MB/],
+  ["a trailing comma in JSON", "a.json", `[\n${PLAY},\n]`, /line 3: the JSON is broken/],
+  ["a comment above JSON", "a.json", `// plays\n[${PLAY}]`, /line 1: the JSON is broken/],
   [
     "a workbook with a cell at XFD1048576",
     "a.xlsx",

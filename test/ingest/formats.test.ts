@@ -197,6 +197,16 @@ it.each([
   expect(counts.report.notes.join()).toMatch(/b\.json is empty/);
 });
 
+it("reads a wrapper whose list is larger than a record may be, and the listener that it names", async () => {
+  const plays = Array.from({ length: 25_000 }, (_, at) => ({
+    artist: "Low",
+    ts: 1_700_000_000 + at * 600,
+    note: "x".repeat(900),
+  }));
+  const listens = { "a.json": JSON.stringify({ errors: [], data: { plays, user: "ana" } }) };
+  expect(listensOf(await ingestFiles({ listens }))).toEqual(["ana low 25000"]);
+});
+
 it("keeps ids as text", async () => {
   const listens = '{"user":"007","artist_id":18446744073709551615}\n{"user":7,"artist_id":"007"}';
   expect(listensOf(await ingestFiles({ listens: { "a.jsonl": listens } }))).toEqual([

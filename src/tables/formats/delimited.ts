@@ -85,7 +85,7 @@ export async function delimitedLayouts(
   workspace: Workspace,
   delimiters = DELIMITERS,
 ): Promise<Layout[]> {
-  if (file.head.slice(0, 200).includes("\0"))
+  if (file.head.split(/[\r\n]/, 1)[0].includes("\0"))
     throw fileError(file.name, 0, "not a CSV, TSV, JSON, Parquet or xlsx file.");
   const readers = delimiters.map((delimiter) => new RowReader(delimiter));
   const rows = firstRows(file.head, readers);

@@ -1,11 +1,15 @@
-import type { TextFile } from "../text-file.js";
+import { createWriteStream } from "node:fs";
+import { pipeline } from "node:stream/promises";
+import { TextFile } from "../text-file.js";
 import { sqlText, type Workspace } from "../workspace.js";
-import { checkJson, MAX_OBJECT_BYTES } from "./json-check.js";
+import { checkJson, MAX_OBJECT_BYTES, type ByteRange } from "./json-check.js";
 import { sqlPaths, type Layout } from "./layout.js";
 import { findRecordLines } from "./record-lines.js";
 
 /** How many of a wrapper's lists are tried. Each costs a reading of the file. */
 const MAX_LISTS = 20;
+/** A longer list is copied out of its wrapper, so that DuckDB can read it a record at a time. */
+const LONG_LIST_BYTES = 2_000_000;
 
 type Structure = string | Structure[] | { [key: string]: Structure };
 
@@ -57,7 +61,7 @@ export async function findLeaves(
 async function* recordLayouts({ bytes, head }: TextFile, workspace: Workspace): AsyncGenerator<Layout> {
   const objects = (paths: string[]): string => `
     SELECT file_index, json FROM read_json_objects(${sqlPaths(paths)}, format = 'auto', hive_partitioning = false,
-      compression = '${bytes.gzipped ? "gzip" : "uncompressed"}', maximum_object_size = ${MAX_OBJECT_BYTES})`;
+      compression = '${bytes.gzipped ? "gzip" : "uncompressed"}', maximum_object_size = ${2 * MAX_OBJECT_BYTES})`;
   const sources = [objects];
   for (const records of sources) {
     const { leaves, count } = await findLeaves(records([bytes.path]), workspace);
@@ -92,8 +96,37 @@ async function* recordLayouts({ bytes, head }: TextFile, workspace: Workspace): 
   }
 }
 
+/** Offers a wrapper with a long list as two files: the wrapper with a 0 in the list's place, and the list. */
+async function* unwrappedLayouts(
+  file: TextFile,
+  { start, end }: ByteRange,
+  workspace: Workspace,
+): AsyncGenerator<Layout> {
+  const copy = async (
+    cut: (block: Buffer, from: number, to: number) => (Buffer | string)[],
+  ): Promise<TextFile> => {
+    const path = workspace.scratchPath();
+    await pipeline(async function* () {
+      for await (const { block, offset } of file.blocks())
+        yield* cut(block, Math.max(0, start - offset), Math.max(0, end - offset));
+    }, createWriteStream(path));
+    return TextFile.open(file.name, { path, gzipped: false });
+  };
+  const wrapper = await copy((block, from, to) => [
+    block.subarray(0, from),
+    to > 0 && to <= block.length ? "0" : "",
+    block.subarray(to),
+  ]);
+  const others = recordLayouts(wrapper, workspace);
+  yield { ...((await others.next()).value as Layout), isEmptyPage: false };
+  yield* recordLayouts(await copy((block, from, to) => [block.subarray(from, to)]), workspace);
+  yield* others;
+}
+
 /** Offers the file's objects as rows, then each list of objects inside them. A list in a cell stays JSON. */
 export async function jsonLayouts(file: TextFile, workspace: Workspace): Promise<AsyncIterable<Layout>> {
-  await checkJson(file);
-  return recordLayouts(file, workspace);
+  const list = await checkJson(file);
+  return list && list.end - list.start > LONG_LIST_BYTES
+    ? unwrappedLayouts(file, list, workspace)
+    : recordLayouts(file, workspace);
 }
