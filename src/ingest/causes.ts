@@ -31,7 +31,6 @@ const CAUSES = {
   badRights: ["fatal", "explicit, markets, available_from or available_to cannot be read"],
   ambiguousCount: ["fatal", "a count such as 12.000 could be 12 or 12000; save it without separators"],
   roundedId: ["fatal", "a spreadsheet has rounded an id, as in 1.23457E+18; export it again as text"],
-  openQuote: ["fatal", FLAWS[FLAW.openQuote]],
   excessCompletions: ["fatal", "completions exceed starts"],
 } as const;
 
@@ -44,7 +43,7 @@ export const CAUSE = Object.fromEntries(Object.keys(CAUSES).map((name, at) => [n
 >;
 
 /** The cause for each `flaw` that a table can give a row. */
-export const FLAW_CAUSES = [0, CAUSE.extraCells, CAUSE.openQuote];
+export const FLAW_CAUSES = [0, CAUSE.extraCells];
 
 const BY_CODE = Object.values(CAUSES);
 

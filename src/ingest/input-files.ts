@@ -3,7 +3,7 @@ import { INPUT_KINDS, type InputKind, type InputPaths } from "../core/counts.js"
 import { HorotoneError } from "../core/errors.js";
 import type { FileReport, IngestReport } from "../core/ingest-report.js";
 import type { IngestSettings } from "../core/settings/ingest.js";
-import { fileError } from "../tables/file-errors.js";
+import { fileError, NotATable } from "../tables/file-errors.js";
 import { plainHeader } from "../tables/headers.js";
 import { OWNER_COLUMN, parseOverrides } from "./columns.js";
 import { DateReader } from "../text/dates.js";
@@ -106,8 +106,13 @@ export async function openInputs(
     const own = files.filter((file) => file.input === input);
     if (paths.length > 0 && own.length === 0)
       throw [...unrelated.values()][0] ?? emptyInput(paths[0].path, 0);
-    for (const path of unrelated.keys())
-      notes.push(`${path} was skipped, as its columns are not those of a log.`);
+    for (const [path, error] of unrelated) {
+      notes.push(
+        error instanceof NotATable
+          ? `Skipped ${error.message}`
+          : `${path} was skipped, as its columns are not those of a log.`,
+      );
+    }
     if (OWNER_COLUMN[input]) nameOwners(own, OWNER_COLUMN[input]);
   }
   if (files.length === 0) {

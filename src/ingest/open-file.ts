@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { InputKind } from "../core/counts.js";
 import { HorotoneError } from "../core/errors.js";
-import { fileError } from "../tables/file-errors.js";
+import { fileError, NotATable } from "../tables/file-errors.js";
 import type { OpenOptions } from "../tables/formats/layouts.js";
 import { matchColumns, plainHeader, type TableSchema } from "../tables/headers.js";
 import { cellText, openTable, unreadable, type Table } from "../tables/table.js";
@@ -125,6 +125,7 @@ export async function openFile(
     try {
       table = await openTable(given.path, schemaOf, options);
     } catch (error) {
+      if (error instanceof NotATable && !given.isNamed) return error;
       const lacks =
         error instanceof HorotoneError && /missing column (\w+)( or played_at)?/.exec(error.message);
       if (!lacks || !isLog) throw error;

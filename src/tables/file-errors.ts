@@ -14,3 +14,10 @@ export function fileError(
 export function cannot(attempt: string, cause: unknown): never {
   throw new HorotoneError("BAD_USER_INPUT", `Cannot ${attempt}: ${(cause as Error).message}`, { cause });
 }
+
+/** An archive, or another file that is no table at all. One that was only found in a folder may be passed over. */
+export class NotATable extends HorotoneError {
+  constructor(path: string, problem: string) {
+    super("BAD_INPUT_FILE", `${path}: ${problem}`);
+  }
+}

@@ -27,9 +27,7 @@ export async function listFiles(patterns: string[]): Promise<string[]> {
       : await glob(pattern, { absolute: true });
     const data = found.filter((path) => DATA_FILE.test(path) && !BYSTANDER.test(path));
     if (data.length === 0) throw fileError(pattern, 0, "holds no CSV, TSV, JSON, Parquet or xlsx file.");
-    // An archive is listed, to be named as such, unless it lies beside what it may have been unpacked to.
-    const unpacked = data.filter((path) => !/\.zip$/i.test(path));
-    files.push((unpacked.length > 0 ? unpacked : data).sort());
+    files.push(data.sort());
   }
   return files.flat();
 }

@@ -13,6 +13,11 @@ const huge = (start: string, repeated: string, megabytes: number) => {
   return Buffer.concat([gzipSync(start), ...Array<Buffer>(megabytes).fill(megabyte)]);
 };
 
+it("names a zip that lies beside a log", async () => {
+  const { report } = await ingestFiles({ spins: { "a.csv": SPINS + GOOD, "b.zip": fixture("export.zip") } });
+  expect(report.notes.join()).toMatch(/Skipped \S+b\.zip: a zip archive/);
+});
+
 it.each<[string, string, string | Uint8Array, RegExp]>([
   [
     "an unclosed quote in 19 MB",

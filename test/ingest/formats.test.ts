@@ -261,6 +261,7 @@ describe("exports of listening services", () => {
     const scrobble = {
       artist: { "#text": "Low" },
       name: "Words",
+      image: ["small", "large"].map((size) => ({ size, "#text": `https://example.com/${size}.png` })),
       date: { uts: "1704103200", "#text": "01 Jan 2024, 10:00" },
     };
     const counts = await ingestFiles({
@@ -284,7 +285,10 @@ describe("exports of listening services", () => {
       },
     });
     expect(listensOf(counts)).toEqual(["ada", "bo", "cy", "di"].map((user) => `${user} low/words 1`));
-    expect(entityOf(counts, "Track", "low/words")?.isrc).toBe("USAB19400001");
+    expect(entityOf(counts, "Track", "low/words")).toMatchObject({
+      isrc: "USAB19400001",
+      artworkUrl: "https://example.com/large.png",
+    });
   });
 });
 

@@ -1,6 +1,6 @@
 import type { EntityDetails } from "../../core/entities.js";
 import { cleanText, plainIsrc } from "../../text/names.js";
-import { readDecimal, readDuration, readList } from "../../text/values.js";
+import { readDecimal, readDuration, readImage, readList } from "../../text/values.js";
 import { isNobody, isPlaceholder } from "./not-music.js";
 import type { Spelling } from "./drafts.js";
 
@@ -30,9 +30,7 @@ function unescaped(text: string): string {
 
 /** A JSON or Python list of artists, as names or as objects that have one, is a joint credit. */
 function creditOf(text: string): string {
-  if (!/^\[\s*["'{].*\]$/.test(text)) return text;
-  const names = text.match(/(?<=["']name["']: ?)(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')/g);
-  return readList(names ? `[${names.join(",")}]` : text).join("; ");
+  return /^(?:\[\s*["'{]|\{["']).*[\]}]$/.test(text) ? readList(text).join("; ") : text;
 }
 
 /** One distinct way in which the inputs name a track or an artist. Names are worked out once for each. */
@@ -74,7 +72,8 @@ export class Mention {
 /** Reads the cells of `CARD_COLUMNS`. One that cannot be read is left out, and does not cost the row. */
 export function readCard(cells: (string | undefined)[]): EntityDetails | null {
   if (!cells.some(Boolean)) return null;
-  const [album, duration, milliseconds, artworkUrl, isrc] = cells.map(cellValue);
+  const [album, duration, milliseconds, artwork, isrc] = cells.map(cellValue);
+  const artworkUrl = readImage(artwork);
   const durationSeconds = readDuration(duration) || readDecimal(milliseconds) / 1000;
   const details: EntityDetails = {};
   if (album) details.album = album;

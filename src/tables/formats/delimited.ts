@@ -1,6 +1,6 @@
 import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
-import { fileError } from "../file-errors.js";
+import { NotATable } from "../file-errors.js";
 import type { Bytes } from "../files.js";
 import type { TextFile } from "../text-file.js";
 import { sqlText, type Workspace } from "../workspace.js";
@@ -86,7 +86,7 @@ export async function delimitedLayouts(
   delimiters = DELIMITERS,
 ): Promise<Layout[]> {
   if (file.head.split(/[\r\n]/, 1)[0].includes("\0"))
-    throw fileError(file.name, 0, "not a CSV, TSV, JSON, Parquet or xlsx file.");
+    throw new NotATable(file.name, "not a CSV, TSV, JSON, Parquet or xlsx file.");
   const readers = delimiters.map((delimiter) => new RowReader(delimiter));
   const rows = firstRows(file.head, readers);
   const widths = (reader: RowReader): number[] =>

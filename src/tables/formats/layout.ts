@@ -1,12 +1,8 @@
 import { sqlText } from "../workspace.js";
 
 /** What can be wrong with the shape of a row. A row's `flaw` is a position here. */
-export const FLAWS = [
-  "",
-  "more cells than the header has; a separator inside a value needs quotes",
-  "a quote opens here and runs on over the following rows",
-];
-export const FLAW = { extraCells: 1, openQuote: 2 };
+export const FLAWS = ["", "more cells than the header has; a separator inside a value needs quotes"];
+export const FLAW = { extraCells: 1 };
 
 export const MAX_COLUMNS = 2000;
 

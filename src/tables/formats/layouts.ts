@@ -1,6 +1,6 @@
 import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
-import { fileError } from "../file-errors.js";
+import { fileError, NotATable } from "../file-errors.js";
 import { bytesOf, openBytes, readHead, type Bytes } from "../files.js";
 import { withText, type OpenOptions } from "../text-file.js";
 import type { Workspace } from "../workspace.js";
@@ -33,7 +33,7 @@ export async function* layoutsOf(path: string, options: OpenOptions): AsyncGener
     return yield* workbookLayouts(path, await unzipped(bytes, workspace), workspace);
   if (magic === "\xd0\xcf\x11\xe0") throw fileError(path, 0, OTHER_WORKBOOK);
   if (OTHER_ARCHIVE.test(start.toString("hex")) || /\.(?:tar\.gz|tgz|tar)$/i.test(path))
-    throw fileError(path, 0, "an archive. Unpack it, and pass what it holds.");
+    throw new NotATable(path, "an archive. Unpack it, and pass what it holds.");
   yield* await withText<Iterable<Layout> | AsyncIterable<Layout>>(bytes, options, (text) =>
     text.isJson ? jsonLayouts(text, workspace) : delimitedLayouts(text, workspace),
   );

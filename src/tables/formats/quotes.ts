@@ -1,6 +1,5 @@
 import { fileError } from "../file-errors.js";
 import { MAX_LINE_BYTES, type TextFile } from "../text-file.js";
-import { FLAW, FLAWS } from "./layout.js";
 
 export interface Row {
   cells: string[];
@@ -112,7 +111,7 @@ export async function* requoted(
       } else {
         const { cells, end, isOpen } = reader.read(text, at, width);
         if ((isOpen && reader.delimiter !== "\t") || end - at > MAX_LINE_BYTES)
-          throw fileError(file.name, line, `${FLAWS[FLAW.openQuote]}.`);
+          throw fileError(file.name, line, "a quote opens here and is not closed within its row.");
         add(`${cells.map((cell) => `"${cell.replaceAll('"', '""')}"`).join(reader.delimiter)}\n`);
         at = end + 1;
       }

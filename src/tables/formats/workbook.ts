@@ -4,7 +4,7 @@ import { pipeline } from "node:stream/promises";
 import { stringify } from "csv-stringify/sync";
 import { cleanText } from "../../text/names.js";
 import { counted } from "../../text/numbers.js";
-import { fileError } from "../file-errors.js";
+import { fileError, NotATable } from "../file-errors.js";
 import { TextFile } from "../text-file.js";
 import type { Workspace } from "../workspace.js";
 import { delimitedLayouts } from "./delimited.js";
@@ -64,8 +64,8 @@ async function checkWorkbook(name: string, path: string): Promise<void> {
     const parts = [];
     for await (const entry of zip.eachEntry()) if (/\.(?:xml|rels)$/.test(entry.fileName)) parts.push(entry);
     if (!parts.some(({ fileName }) => fileName === "xl/workbook.xml")) {
-      const isSheet = /\.(?:ods|xlsb|numbers)$/i.test(name);
-      throw fileError(name, 0, isSheet ? OTHER_WORKBOOK : "a zip archive. Unzip it, and pass the folder.");
+      if (/\.(?:ods|xlsb|xlsx|numbers)$/i.test(name)) throw fileError(name, 0, OTHER_WORKBOOK);
+      throw new NotATable(name, "a zip archive. Unzip it, and pass the folder.");
     }
     if (parts.reduce((bytes, part) => bytes + part.uncompressedSize, 0) > MAX_UNPACKED_BYTES) {
       const limit = `${MAX_UNPACKED_BYTES / 1e6} MB`;
