@@ -165,7 +165,7 @@ export class Database {
 
   private async attempt<Value>(
     mode: SessionMode,
-    terms: Omit<Attempt, "giveUp">,
+    terms: Pick<Attempt, "tag" | "graceMs">,
     work: (session: WatchedSession) => Promise<Value>,
   ): Promise<Value> {
     if (this.closed || this.silent) throw notAnswering();
@@ -178,7 +178,7 @@ export class Database {
       pool.retire();
       reject((reason = why));
     };
-    const attempt = { ...terms, giveUp };
+    const attempt = { ...terms, writes: mode === "WRITE", giveUp };
     const proceed = (): void => {
       if (reason) throw reason;
       watchdog.watch(attempt);

@@ -14,14 +14,13 @@ const SILENCE_MS = { usual: 3000, patient: 30_000 };
 const KNOCK_INTERVAL_MS = 1000;
 /** A knock or a look that has had no reply by now is abandoned. */
 const REPLY_LIMIT_MS = 2500;
-/** A transaction that holds up ours, and whose client has done nothing for this long, is ended. */
+/** While a write of ours is slow, a transaction whose client has done nothing for this long is ended. */
 const IDLE_BLOCKER_MS = 4000;
 
 /** A row of `transactions/list`. */
 export interface ListedTransaction {
   id: string;
   tag: string;
-  status: string;
   busy: boolean;
 }
 
@@ -31,6 +30,7 @@ export class ConnectionLost extends Error {}
 /** One try at some work, on one connection. Its transactions carry its tag. */
 export interface Attempt {
   tag: string;
+  writes: boolean;
   /** How long it may go without Neo4j being seen to work on it. */
   graceMs: number;
   giveUp(reason: Error): void;
@@ -134,9 +134,12 @@ export class Watchdog {
     listed: ListedTransaction[],
     byTag: Map<string, ListedTransaction>,
   ): Promise<void> {
-    // A waiting transaction's status names those that it waits for.
-    const awaited = [...this.attempts.keys()].flatMap(({ tag }) => byTag.get(tag)?.status.split(/[[\], ]/));
-    const idle = listed.filter(({ id, busy }) => !busy && awaited.includes(id));
+    // Neo4j 5.15 does not always say that a transaction is waiting, or for which other.
+    const ours = [...this.attempts.keys()];
+    const mayBeHeldUp = ours.some(({ tag, writes }) => writes && byTag.get(tag)?.busy);
+    const idle = listed.filter(
+      ({ tag, busy }) => mayBeHeldUp && !busy && !ours.some((own) => own.tag === tag),
+    );
     this.idleBlockers = new Map(idle.map(({ id }) => [id, this.idleBlockers.get(id) ?? this.clock]));
     const ids = [...this.idleBlockers].flatMap(([id, since]) =>
       this.clock - since >= IDLE_BLOCKER_MS ? [id] : [],
