@@ -114,6 +114,7 @@ export function formOf(name: string): string {
 
 /** Equal for slugs that may be of one name: `the`, `and` and word breaks are left out, but not between two numbers. */
 export function identityOfSlug(slug: string): string {
+  if (!slug.includes("-")) return slug;
   return slug.replace(/(?<=^|-)(?:the|and|n)-|-the$/g, "").replace(/(?<!\d)-|-(?!\d)/g, "") || slug;
 }
 

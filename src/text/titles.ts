@@ -25,6 +25,9 @@ const OTHER_RECORDING =
   /\b(?:live|en ?vivo|(?:re)?mix|rmx|edit|version|acoustic|unplugged|demo|instrumental|take \d+|sessions?|extended|dub|cover|sped up|slowed)\b/i;
 const UNBRACKETED_VERSION = /\s+(?:[Rr]emix|REMIX|EN VIVO)$|(?<=[a-z])\s+LIVE$/;
 
+/** Most titles have nothing that the patterns above could match, and this tells so in one quick pass. */
+const MAY_HAVE_TAG = /[-–—)\]]|\sf(?:eat|t\.)|(?:remastered|exclusive|remix|vivo|live)$/i;
+
 export interface Title {
   /** Without the tags that leave the recording the same. */
   name: string;
@@ -37,6 +40,7 @@ export interface Title {
 /** Where a title is `numbered`, two digits in brackets are part of its name. Otherwise they are a year. */
 export function parseTitle(written: string, numbered = false): Title {
   if (written.length > MAX_TITLE_LENGTH) return { name: written, song: written };
+  if (!MAY_HAVE_TAG.test(written)) return { name: written, song: written };
   const title = written.replace(SHOUTED_TAG, "");
   const match = LAST_TAG.exec(title);
   if (match) {

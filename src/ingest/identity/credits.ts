@@ -85,6 +85,7 @@ const isPhrase = (name: string): boolean => name.includes(" ");
 
 /** Cuts at every separator, except inside the longest runs of pieces that `isWhole` accepts. */
 function cut(text: string, separator: RegExp, isWhole: (run: string) => boolean): string[] {
+  if (!separator.test(text)) return text ? [text] : [];
   const pieces = text.split(separator);
   const parts: string[] = [];
   for (let start = 0; start < pieces.length;) {

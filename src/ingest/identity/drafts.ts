@@ -103,8 +103,8 @@ export class Drafts {
     return this.byIdentity.get(this.identify(name));
   }
 
-  spell(draft: Draft, written: string, shown = written, weight = 0): Spelling {
-    const spelling = { draft, written, shown, weight };
+  spell(draft: Draft, written: string, shown = written, weight = 0, credited?: Draft[]): Spelling {
+    const spelling = { draft, written, shown, weight, credited };
     this.spellings.push(spelling);
     return spelling;
   }

@@ -17,7 +17,7 @@ export interface WrittenCredit {
 
 /** Returns a function that turns `JONES, GEORGE` and `JUDDS, THE` round, where the data shows that to be meant. */
 export function nameRighter(credits: WrittenCredit[]): (credit: WrittenCredit) => string {
-  const pieces = credits.flatMap(({ text }) => text.split(JOINERS));
+  const pieces = credits.flatMap(({ text }) => (JOINERS.test(text) ? text.split(JOINERS) : text));
   const plainNames = new Set(pieces.filter((piece) => !piece.includes(",")).map(slugOf));
   const namesAmong = (...names: string[]): number =>
     names.filter((name) => plainNames.has(slugOf(name))).length;
@@ -25,8 +25,9 @@ export function nameRighter(credits: WrittenCredit[]): (credit: WrittenCredit) =
   const tallies = new Map<number, { credits: number; inverted: number }>();
   for (const { text, source } of credits) {
     const tally = cached(tallies, source, () => ({ credits: 0, inverted: 0 }));
-    const [, surname, given] = SURNAME_FIRST.exec(text.split(JOINERS, 1)[0]) ?? [];
     tally.credits++;
+    if (!text.includes(",")) continue;
+    const [, surname, given] = SURNAME_FIRST.exec(text.split(JOINERS, 1)[0]) ?? [];
     if (surname && !surname.includes(" ") && namesAmong(surname, given) === 0) tally.inverted++;
   }
 

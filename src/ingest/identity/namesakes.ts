@@ -106,7 +106,7 @@ function joinMisspellings(forms: Form[]): void {
     for (const { mentions } of form.uses) {
       for (const { title, artistId } of mentions) {
         if (!title || artistId) continue;
-        const others = cached(byTitle, title.toLowerCase().split(" (", 1)[0], () => []);
+        const others = cached(byTitle, title.replace(/ \(.*/, "").toLowerCase(), () => []);
         if (others.at(-1) !== form) others.push(form);
       }
     }

@@ -24,6 +24,8 @@ interface Discography {
   /** What their derived keys begin with, now and in earlier builds. */
   stem: string;
   earlierStems: string[];
+  /** Whether the registry has been told that keys derive from the stem. */
+  isNoted?: boolean;
   /** By the identity of the title. A tagged title that has an id is also listed in full, after `=`. */
   tracks: Map<string, Draft>;
 }
@@ -49,6 +51,7 @@ export class TrackResolver {
   /** A leader's bands and a band's leader, under either of which a song may be logged. */
   private readonly kin = new Map<Draft, Draft[]>();
   private readonly vietnamese = new Set<Draft | undefined>();
+  private hasIds = false;
   private numbered = new Set<Mention>();
 
   constructor(
@@ -72,6 +75,7 @@ export class TrackResolver {
       cached(this.kin, leader, () => []).push(band);
     }
     const withId = mentions.filter(({ trackId }) => trackId);
+    this.hasIds = withId.length > 0;
     for (const mention of withId) if (mention.artists) mention.track = this.withId(mention, mention.artists);
     for (const mention of withId.filter(({ artists }) => !artists)) {
       const draft = this.drafts.byKey.get(mention.trackId);
@@ -187,7 +191,8 @@ export class TrackResolver {
     const title = parseTitle(written, this.numbered.has(mention));
     const performers = this.performersOf(credited, title);
     const [lead, ...guests] = performers;
-    const { stem, earlierStems, tracks } = this.discography(lead);
+    const discography = this.discography(lead);
+    const { stem, earlierStems, tracks } = discography;
     const slug = titleSlug(title.name, this.vietnamese.has(lead));
     const identity = identityOfSlug(slug);
     const key = `${stem}/${slug}`;
@@ -195,14 +200,16 @@ export class TrackResolver {
       guests.length > 0 && [identity, ...performers.map((artist) => artist.key).sort()].join("\n");
 
     let draft =
-      (title.name === written ? undefined : tracks.get(`=${foldName(written)}`)) ??
+      (title.name === written || !this.hasIds ? undefined : tracks.get(`=${foldName(written)}`)) ??
       (joint ? this.jointTracks.get(joint) : undefined) ??
       tracks.get(identity) ??
       (joint || this.kin.has(lead) ? this.underOthers(performers, identity, details?.isrc) : undefined);
     if (!draft) {
       draft = this.drafts.derive(key, title.name, lead.key);
-      Object.assign(draft, { performers, song: songOf(title, identity) });
-      this.registry.noteTracksUnder(stem);
+      draft.performers = performers;
+      draft.song = songOf(title, identity);
+      if (!discography.isNoted) this.registry.noteTracksUnder(stem);
+      discography.isNoted = true;
     }
     tracks.set(identity, tracks.get(identity) ?? draft);
     if (joint && !this.jointTracks.has(joint)) this.jointTracks.set(joint, draft);
@@ -217,7 +224,7 @@ export class TrackResolver {
       if (details?.isrc) draft.addDetails({ isrc: details.isrc });
     }
     addEarlierKeys(draft, earlierStems, title, slug);
-    return Object.assign(this.drafts.spell(draft, written, title.name), { credited: performers });
+    return this.drafts.spell(draft, written, title.name, 0, performers);
   }
 }
 
