@@ -43,6 +43,13 @@ describe("holding out", () => {
       expect(Math.min(...relevant)).toBeGreaterThan(Math.max(...known));
   });
 
+  it("is still a split by chance when one listener among many has dates", () => {
+    const { listeners } = observations;
+    const lastPlayedAt = listeners.items.map((_, at) => (at < listeners.offsets[1] ? 1e9 + at : 0));
+    const mixed = { ...observations, listeners: { ...listeners, lastPlayedAt } };
+    expect(holdOutListeners(mixed, terms()).by).toBe("chance");
+  });
+
   it("leaves no trace of a hidden station in the evidence or the links", async () => {
     const { cases, rest } = holdOutStations(
       observe({ spins: sceneLogs({ stationsPerScene: 3 }).spins }),

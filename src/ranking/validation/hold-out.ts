@@ -74,7 +74,7 @@ export function holdOutListeners(observations: RankerData, { maxCases, random }:
   };
   return {
     of: "listeners",
-    by: lastPlayedAt.some(Boolean) ? "time" : "chance",
+    by: 2 * lastPlayedAt.filter(Boolean).length > items.length ? "time" : "chance",
     kind,
     cases,
     rest: { ...observations, entities: { ...entities, plays }, listeners: rest },
