@@ -13,7 +13,7 @@ import { dampingBy } from "./signals/dislikes.js";
 import { EvidenceVotes } from "./signals/evidence.js";
 import { weighByFreshness } from "./signals/freshness.js";
 import { weighByGenre } from "./signals/kinship.js";
-import { enforceQuotas } from "./signals/quotas.js";
+import { enforceQuotas, type Quota } from "./signals/quotas.js";
 import { Routes } from "./signals/routes.js";
 import { tasteQuotas } from "./signals/tastes.js";
 
@@ -83,15 +83,24 @@ export class Combination {
       const fame = this.popularity.factor(graph, query);
       for (const entity of tally.touched.subarray(0, tally.size)) tally.values[entity] *= fame(entity);
     }
-    evidence.castAdded(tally, parameters.addedPlace, Math.hypot(...liked.map(({ weight }) => weight)));
 
     const ownTracks = new Set(kind === "Track" ? liked.flatMap(({ entity }) => graph.tracksBy(entity)) : []);
     const own = { share: parameters.ownShare, floor: 0 };
     const stations = areFew && routes.quotas.size > 0 ? routes.quotas : undefined;
-    if (stations || ownTracks.size > 0)
-      enforceQuotas(tally, (entity) => (ownTracks.has(entity) ? own : stations?.get(rowOf(entity) ?? -1)));
     const tasteOf = tasteQuotas(graph, placed, parameters);
+    const enforce = (quotaOf: (entity: number) => Quota | undefined): void => {
+      if (!tasteOf || !areFew || ownTracks.size === 0) return enforceQuotas(tally, quotaOf);
+      // Each seed's places are filled from its own part of the list, so that is where the quotas must hold.
+      for (const taste of new Set(placed.map(({ entity }) => tasteOf(entity))))
+        enforceQuotas(tally, quotaOf, (entity) => tasteOf(entity) === taste);
+    };
+    if (stations || ownTracks.size > 0)
+      enforce((entity) => (ownTracks.has(entity) ? own : stations?.get(rowOf(entity) ?? -1)));
     if (tasteOf) enforceQuotas(tally, tasteOf);
+    // An added vote aims at a place in the list as it is served. A whole new album still has to wait its turn.
+    evidence.castAdded(tally, parameters.addedPlace, Math.hypot(...liked.map(({ weight }) => weight)));
+    if (routes.added.some(({ entity }) => ownTracks.has(entity)))
+      enforce((entity) => (ownTracks.has(entity) ? own : undefined));
     return {
       ...tally.copy(),
       explain: (wanted, scores) =>

@@ -1,54 +1,81 @@
 import { cached } from "../../core/cached.js";
 import { kindRange } from "../../core/entities.js";
 import type { Graph } from "../../graph/graph.js";
-import { artistsWithCorrectedGenre } from "../../graph/groups.js";
+import { artistsWithCorrectedGenre, primaryGroups } from "../../graph/groups.js";
 import { Tally } from "../../math/tally.js";
+import { derivedKey } from "../../text/names.js";
 import type { Seed } from "../recommender.js";
+
+/** The keys of an artist's genres. */
+type Genres = readonly string[];
 
 /** Every genre that the catalogue lists for an artist, primary or not. A rare genre weighs more than a common one. */
 class GenreLists {
-  private readonly genres = new Map<string, { artists: number[]; weight: number }>();
-  /** For each artist, the length of her vector of genres. */
-  private readonly lengths: Float32Array;
-  /** For each artist, herself, and for each track, its lead artist. It is −1 if she has no genres. */
-  readonly listedArtists: Int32Array;
+  private readonly keys = new Map<string, string>();
+  private readonly artistsByGenre = new Map<string, number[]>();
+  private readonly artistCount: number;
+  /** For each artist, the length of her vector of genres. It is 0 if she has none. */
+  readonly lengths: Float32Array;
+  /** For each artist, herself, and for each track, its lead artist. */
+  readonly leads: Uint32Array;
   private readonly kinships = new Tally();
 
   constructor(private readonly build: Graph) {
     const { start, end } = kindRange(build.data.entities, "Artist");
+    this.artistCount = end - start;
     for (let artist = start; artist < end; artist++)
-      for (const name of this.namesOf(artist))
-        cached(this.genres, name, () => ({ artists: [], weight: 0 })).artists.push(artist);
+      for (const genre of this.listed(artist)) cached(this.artistsByGenre, genre, () => []).push(artist);
     const squares = new Float32Array(end);
-    for (const genre of this.genres.values()) {
-      genre.weight = Math.log(1 + (end - start) / genre.artists.length) ** 2;
-      for (const artist of genre.artists) squares[artist] += genre.weight;
+    for (const [genre, artists] of this.artistsByGenre) {
+      const weight = this.weightOf(genre);
+      for (const artist of artists) squares[artist] += weight;
     }
     this.lengths = squares.map(Math.sqrt);
     const { offsets, items } = build.data.entities.performers;
-    this.listedArtists = new Int32Array(build.count).map((_, entity) => {
-      const artist = offsets[entity + 1] > offsets[entity] ? items[offsets[entity]] : entity;
-      return squares[artist] > 0 ? artist : -1;
-    });
+    this.leads = new Uint32Array(build.count).map((_, entity) =>
+      offsets[entity + 1] > offsets[entity] ? items[offsets[entity]] : entity,
+    );
   }
 
-  /** For each artist, the cosine between her genres and those of `seeds`. It holds until the next call. */
-  kinshipTo(seeds: readonly number[]): Float64Array {
+  /** An editor's choice replaces the first of an artist's listed genres, or all of them if it is not among them. */
+  genresOf(graph: Graph, artist: number): Genres {
+    const listed = graph.isProvisional(artist) ? [] : this.listed(artist);
+    if (!artistsWithCorrectedGenre(graph).has(artist)) return listed;
+    const chosen = primaryGroups(graph, artist).map((genre) => graph.key(genre));
+    return listed.includes(chosen[0]) ? [...new Set([...chosen, ...listed.slice(1)])] : chosen;
+  }
+
+  /** The cosine between the genres of `seeds` and other genres, or those of each listed artist. It holds until the next call. */
+  kinshipTo(seeds: readonly Genres[]): { of: (genres: Genres) => number; ofListed: Float64Array } {
     const { lengths, kinships } = this;
     const shares = new Map<string, number>();
-    for (const seed of seeds)
-      for (const name of this.namesOf(seed))
-        shares.set(name, Math.max(shares.get(name) ?? 0, 1 / lengths[seed]));
-    kinships.reset(lengths.length);
-    for (const [name, share] of shares) {
-      const { artists, weight } = this.genres.get(name)!;
-      for (const artist of artists) kinships.add(artist, (share * weight) / lengths[artist]);
+    for (const genres of seeds) {
+      const length = this.lengthOf(genres);
+      for (const genre of genres)
+        shares.set(genre, Math.max(shares.get(genre) ?? 0, this.weightOf(genre) / length));
     }
-    return kinships.values;
+    kinships.reset(lengths.length);
+    for (const [genre, share] of shares)
+      for (const artist of this.artistsByGenre.get(genre) ?? [])
+        kinships.add(artist, share / lengths[artist]);
+    return {
+      of: (genres) =>
+        genres.reduce((sum, genre) => sum + (shares.get(genre) ?? 0), 0) / this.lengthOf(genres),
+      ofListed: kinships.values,
+    };
   }
 
-  private namesOf(artist: number): readonly string[] {
-    return this.build.details(artist)?.genres ?? [];
+  private listed(artist: number): Genres {
+    const names = this.build.details(artist)?.genres ?? [];
+    return names.map((name) => cached(this.keys, name, () => derivedKey("Genre", name)));
+  }
+
+  private weightOf(genre: string): number {
+    return Math.log(1 + this.artistCount / (this.artistsByGenre.get(genre)?.length ?? 1)) ** 2;
+  }
+
+  private lengthOf(genres: Genres): number {
+    return Math.sqrt(genres.reduce((sum, genre) => sum + this.weightOf(genre), 0));
   }
 }
 
@@ -56,43 +83,50 @@ function genreLists(build: Graph): GenreLists {
   return new GenreLists(build);
 }
 
+const UNKNOWN = -1;
+
 /**
  * A station plays many styles, and its votes cannot tell which is the seed's. So each vote is multiplied by
  * 1 + `boost` × the cosine between its artist's genres and the seeds', over the usual size of that factor.
- * An artist whose genres are unknown keeps her votes, and so does one whose listed genre an editor has overruled.
+ * An artist whose genres are unknown keeps her votes.
  */
 export function weighByGenre(graph: Graph, seeds: readonly Seed[], boost: number, votes: Tally): void {
   if (boost === 0) return;
   const lists = graph.asBuilt.once(genreLists);
-  const { listedArtists } = lists;
-  const corrected = artistsWithCorrectedGenre(graph);
-  const listedArtist = (entity: number): number => {
-    const artist = entity < listedArtists.length ? listedArtists[entity] : -1;
-    return corrected.size > 0 && corrected.has(artist) ? -1 : artist;
-  };
+  const { leads, lengths } = lists;
   const ofSeeds = seeds.map(({ entity }) =>
     graph
       .artistsOf(entity)
       .flatMap((artist) => graph.members(artist))
-      .filter((artist) => listedArtist(artist) >= 0),
+      .filter((artist) => lists.genresOf(graph, artist).length > 0),
   );
   // The others' kin would crowd out what a seed without genres votes for.
   if (ofSeeds.some((artists) => artists.length === 0)) return;
   const own = ofSeeds.flat();
-  const kinship = lists.kinshipTo(own);
+  const { of, ofListed } = lists.kinshipTo(own.map((artist) => lists.genresOf(graph, artist)));
+  const corrected = artistsWithCorrectedGenre(graph);
+  const leadOf = (entity: number): number =>
+    entity < leads.length ? leads[entity] : (graph.artistsOf(entity)[0] ?? entity);
+  const kinshipOf = (artist: number): number => {
+    if (corrected.size === 0 || !corrected.has(artist))
+      return lengths[artist] > 0 ? ofListed[artist] : UNKNOWN;
+    const genres = lists.genresOf(graph, artist);
+    return genres.length > 0 ? of(genres) : UNKNOWN;
+  };
 
   // The usual factor is the geometric mean over the votes for other artists.
   const { touched, values, size } = votes;
   let [logs, weights] = [0, 0];
   for (let at = 0; at < size; at++) {
-    const artist = listedArtist(touched[at]);
-    if (artist < 0 || (kinship[artist] > 0 && own.includes(artist))) continue;
+    const artist = leadOf(touched[at]);
+    const kinship = kinshipOf(artist);
+    if (kinship === UNKNOWN || (kinship > 0 && own.includes(artist))) continue;
     weights += values[touched[at]];
-    if (kinship[artist] > 0) logs += values[touched[at]] * Math.log(1 + boost * kinship[artist]);
+    if (kinship > 0) logs += values[touched[at]] * Math.log(1 + boost * kinship);
   }
   const scale = Math.exp(-logs / (weights || 1));
   for (let at = 0; at < size; at++) {
-    const artist = listedArtist(touched[at]);
-    if (artist >= 0) values[touched[at]] *= scale * (1 + boost * kinship[artist]);
+    const kinship = kinshipOf(leadOf(touched[at]));
+    if (kinship !== UNKNOWN) values[touched[at]] *= scale * (1 + boost * kinship);
   }
 }

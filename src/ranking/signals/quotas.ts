@@ -20,9 +20,13 @@ interface Queue extends Quota {
 
 /**
  * Lowers scores so that no quota's items exceed its share of the first places. An item that would exceed it waits, and
- * then scores just under the item before it.
+ * then scores just under the item before it. With `isInPart`, it does so among those entities alone.
  */
-export function enforceQuotas(scores: Tally, quotaOf: (entity: number) => Quota | undefined): void {
+export function enforceQuotas(
+  scores: Tally,
+  quotaOf: (entity: number) => Quota | undefined,
+  isInPart?: (entity: number) => boolean,
+): void {
   const { values } = scores;
   const heap = scores.heap();
   const queues = new Map<Quota | undefined, Queue>();
@@ -38,6 +42,7 @@ export function enforceQuotas(scores: Tally, quotaOf: (entity: number) => Quota 
     queues.forEach(consider);
     while (!allowed && heap.size > 0 && (!best || heap.score >= best.floor * head(best))) {
       const entity = heap.pop();
+      if (isInPart?.(entity) === false) continue;
       const quota = quotaOf(entity);
       const queue = cached(queues, quota, () => ({ share: 1, floor: 0, ...quota, taken: 0, waiting: [] }));
       queue.waiting.push(entity);
