@@ -226,3 +226,15 @@ it("quotas only lower scores, keep each group's order, and hold while others are
   });
   fc.assert(property, { seed: 1, numRuns: 200 });
 });
+
+it("keeps one quota's floor while a better item waits under a quota without one", () => {
+  const [own, station] = [
+    { share: 0.25, floor: 0 },
+    { share: 0.25, floor: 0.3 },
+  ];
+  const quotas = [own, own, station, station, undefined];
+  const tally = new Tally().reset(quotas.length);
+  [1, 0.9, 0.5, 0.4, 0.01].forEach((score, entity) => tally.add(entity, score));
+  enforceQuotas(tally, (entity) => quotas[entity]);
+  expect(tally.best(4)).toEqual([0, 2, 3, 4]);
+});

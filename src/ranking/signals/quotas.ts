@@ -31,16 +31,20 @@ export function enforceQuotas(
   const heap = scores.heap();
   const queues = new Map<Quota | undefined, Queue>();
   const head = (queue?: Queue): number => (queue?.waiting.length ? values[queue.waiting[0]] : 0);
+  const bar = (queue?: Queue): number => (queue?.floor ?? 0) * head(queue);
   let last = Infinity;
   for (let place = 1; place <= LIMITS.quotaPlaces; place++) {
     let best: Queue | undefined;
     let allowed: Queue | undefined;
+    /** The queue that is the least willing to wait. */
+    let firmest: Queue | undefined;
     const consider = (queue: Queue): void => {
       if (head(queue) > head(best)) best = queue;
+      if (bar(queue) > bar(firmest)) firmest = queue;
       if (head(queue) > head(allowed) && queue.taken < queue.share * place) allowed = queue;
     };
     queues.forEach(consider);
-    while (!allowed && heap.size > 0 && (!best || heap.score >= best.floor * head(best))) {
+    while (!allowed && heap.size > 0 && heap.score >= bar(firmest)) {
       const entity = heap.pop();
       if (isInPart?.(entity) === false) continue;
       const quota = quotaOf(entity);
@@ -48,7 +52,7 @@ export function enforceQuotas(
       queue.waiting.push(entity);
       consider(queue);
     }
-    const chosen = allowed && head(allowed) >= best!.floor * head(best) ? allowed : best;
+    const chosen = allowed && head(allowed) >= bar(firmest) ? allowed : (firmest ?? best);
     if (!chosen) return;
     const entity = chosen.waiting.shift()!;
     chosen.taken++;
