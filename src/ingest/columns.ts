@@ -1,6 +1,7 @@
 import type { InputKind } from "../core/counts.js";
 import { HorotoneError } from "../core/errors.js";
 import { matchColumns, plainHeader, type TableSchema } from "../tables/headers.js";
+import type { InputPath } from "./sources.js";
 
 const words = (text: string): string[] => text.split(" ");
 const suffixed = (stems: string, suffix: string): string[] => words(stems).map((stem) => stem + suffix);
@@ -74,10 +75,13 @@ const play = {
   time: words("time timeplayed playedtime playtime airtime starttime timeofday timeutc played start started"),
   ms_played: [...heardIn("ms millis milliseconds"), "trackmetadataadditionalinfomsplayed"],
   seconds_played: heardIn("s sec secs seconds"),
-  time_played: words("playduration playedduration durationplayed listenduration listeningtime timelistened"),
+  time_played: [
+    ...words("playduration playedduration durationplayed listenduration listeningtime timelistened"),
+    ...heardIn("min mins minutes"),
+  ],
   end_reason: words("endreason reasonend endreasontype stopreason endtype"),
   skipped: words("skipped skip isskipped isskip wasskipped"),
-  type: words("playtype eventtype event entrytype itemtype contenttype mediatype type kind category"),
+  type: words("playtype eventtype event entrytype itemtype contenttype mediatype type kind category group"),
 };
 const NEEDS_TRACK = [
   ["artist", "artist_id", "track_id"],
@@ -174,6 +178,12 @@ const LOOKS_LIKE = {
     /^(?!album|release|playlist|episode|audiobook|show|station|channel).*(?:title|tit(?:el|re|ulo|olo)|song|track|tune|cancion)(?:name|text|label|description)?$|^(?:name|itemname|work)$/,
 };
 
+/** Whether these are the headers of a service's export of one person's listening. */
+export const isPersonalExport = (headers: string[]): boolean =>
+  headers.some((header) =>
+    /^(?:ms_?played|track_metadata\.track_name|uts|utc_time|.*date\.uts|apple id number)$/i.test(header),
+  );
+
 /** The column that says whose log it is. A file without one is the log of a single station or listener. */
 export const OWNER_COLUMN: Partial<Record<InputKind, "station" | "user">> = {
   spins: "station",
@@ -182,27 +192,34 @@ export const OWNER_COLUMN: Partial<Record<InputKind, "station" | "user">> = {
 
 /**
  * What a file with these headers must have. An optional column is needed where an unmatched header looks like it,
- * since to go on would merge people or drop titles. A list of tracks that was only found in a folder is not a log.
+ * since to go on would merge people or drop titles. A list of tracks that was only found in a folder is not a log,
+ * and in an export's folder nor are totals without a user. `notDates` are headers whose values proved to be no dates.
  */
 export function schemaFor(
   input: InputKind,
   headers: string[],
-  { overrides, label, isNamed }: { overrides: Map<string, string>; label?: string; isNamed: boolean },
+  { overrides, label, place, notDates }: InputPath & { overrides: Map<string, string>; notDates: string[] },
 ): TableSchema {
   const { columns, needs } = INPUT_SCHEMAS[input];
   const chosen = new Map([...overrides].filter(([, header]) => header));
   const schema = { columns: { ...columns }, needs: [...needs], overrides: chosen, lastResorts };
+  if (notDates.length > 0) schema.columns.played_at = playedAt.filter((header) => !notDates.includes(header));
   const owner = OWNER_COLUMN[input];
   if (!owner) return schema;
   const matched = matchColumns(headers, schema);
-  const spare = headers.filter((_, at) => !Object.values(matched).includes(at)).map(plainHeader);
+  const spare = headers
+    .filter((_, at) => !Object.values(matched).includes(at))
+    .map(plainHeader)
+    // In one person's export, the client is the app that played the track.
+    .filter((header) => !(header.startsWith("client") && isPersonalExport(headers)));
   const isSuspected = (column: keyof typeof LOOKS_LIKE): boolean =>
     overrides.get(column) !== "" && spare.some((header) => LOOKS_LIKE[column].test(header));
   if (isSuspected(owner) && !(label && input === "spins")) schema.needs.push([owner]);
   if (input !== "listens" || !NEEDS_TRACK[0].some((column) => column in matched)) return schema;
   if ("artist" in matched && isSuspected("title")) schema.needs.push(["title", "track_id"]);
   // A second column keeps a line such as `Artist,All` above the header from being taken for it.
-  schema.needs.push(["user", "played_at", "plays", ...(isNamed ? ["title"] : [])]);
+  const others = { named: ["plays", "title"], folder: ["plays"], export: [] };
+  schema.needs.push(["user", "played_at", ...others[place]]);
   return schema;
 }
 

@@ -83,7 +83,7 @@ async function surveyLogs(
   // `asOf` fixes the window, so that no row can move it.
   const days = logs.flatMap((log) => log.days);
   if (settings.asOf || days.length === 0 || files[0].body) return logs;
-  const { first, last } = findBody(days, { ...settings, today: Math.floor(Date.now() / 1000 / DAY_SECONDS) });
+  const { first, last } = findBody(days, settings.lookbackDays);
   if (days.every(({ day }) => day >= first && day <= last)) return logs;
   for (const file of files) file.body = { startsAt: first * DAY_SECONDS, endsAt: (last + 1) * DAY_SECONDS };
   return surveyLogs(files, workspace, settings);

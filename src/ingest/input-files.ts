@@ -46,16 +46,18 @@ export function emptyInput(path: string, headerLine: number): HorotoneError {
 
 function checkOverridesUsed(overrides: Map<string, string>, files: InputFile[]): void {
   for (const [column, header] of overrides) {
-    if (
-      !header ||
-      files.some(({ report }) => plainHeader(report.columns[column] ?? "") === plainHeader(header))
-    )
-      continue;
+    const used = files.map(({ report }) => plainHeader(report.columns[column] ?? ""));
+    if (!header || used.includes(plainHeader(header))) continue;
     throw new HorotoneError(
       "BAD_INPUT_FILE",
       `--column ${column}=${header}: no file that takes a ${column} column has the header ${header}.`,
     );
   }
+}
+
+function skipNote(path: string, fault: HorotoneError | undefined): string {
+  if (fault instanceof NotATable) return `Skipped ${fault.message}`;
+  return fault ? `${path} was skipped, as its columns are not those of a log.` : `${path} is empty.`;
 }
 
 /** Finds every input file and its columns. One that is empty or no log is passed over, unless its input has no other. */
@@ -73,7 +75,7 @@ export async function openInputs(
   const sources = new Map<string, number>();
   for (const input of INPUT_KINDS) {
     const paths = await listInput(inputs[input]);
-    const unrelated = new Map<string, HorotoneError>();
+    let firstFault: HorotoneError | undefined;
     for (const given of paths) {
       const { path, label } = given;
       // Both may read the whole file, so they run side by side.
@@ -82,8 +84,8 @@ export async function openInputs(
         sha256Of(path).catch((error: unknown) => Promise.reject(unreadable(error, path))),
       ]);
       if (!table || table instanceof HorotoneError) {
-        if (table) unrelated.set(path, table);
-        else notes.push(`${path} is empty.`);
+        firstFault ??= table;
+        notes.push(skipNote(path, table));
         skippedFiles.push({ input, path, label, sha256 });
         continue;
       }
@@ -104,15 +106,7 @@ export async function openInputs(
       });
     }
     const own = files.filter((file) => file.input === input);
-    if (paths.length > 0 && own.length === 0)
-      throw [...unrelated.values()][0] ?? emptyInput(paths[0].path, 0);
-    for (const [path, error] of unrelated) {
-      notes.push(
-        error instanceof NotATable
-          ? `Skipped ${error.message}`
-          : `${path} was skipped, as its columns are not those of a log.`,
-      );
-    }
+    if (paths.length > 0 && own.length === 0) throw firstFault ?? emptyInput(paths[0].path, 0);
     if (OWNER_COLUMN[input]) nameOwners(own, OWNER_COLUMN[input]);
   }
   if (files.length === 0) {

@@ -2,21 +2,24 @@ import { basename, dirname, resolve, sep } from "node:path";
 import { cached } from "../core/cached.js";
 import type { InputFile } from "./input-files.js";
 
-/** Spotify and ListenBrainz cut one person's history into many files, in folders that they name themselves. */
-export const EXPORT_PART = /^(?:streaming_?history|endsong|\d\d?\.jsonl)/i;
+/** The files in which Spotify, Apple and ListenBrainz put one person's history, in folders that they name themselves. */
+export const EXPORT_PART = /^(?:streaming_?history|endsong|apple music play activity|\d\d?\.jsonl)/i;
 const EXPORT_FOLDER = /^(?:spotify .*|my_?(?:spotify_)?data|listens|\d{4})$/i;
 
 const MONTH =
   "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?";
-/** What tells the files of one log apart: a date, a page number, or the `(1)` of a second download. */
+/** What tells the files of one log apart: a date, a page number, or the `(1)` or the time of a second download. */
 const PART = new RegExp(
   String.raw`(?:^|[-_ .]+)(?:(?:(?:${MONTH})[-_ ]?|\d\d?[-_.]\d\d?[-_.])?20[0-3]\d(?:[-_.]?(?:[01]\d(?:[-_.]?[0-3]\d)?|${MONTH}))?` +
-    String.raw`|(?:page|part|week|day|q)[-_ ]?\d+|\(\d+\))(?=$|[-_ .])`,
+    String.raw`|(?:page|part|week|day|q)[-_ ]?\d+|\(\d+\)|(?<=(?:scrobbles|recenttracks)-.+)1\d{9})(?=$|[-_ .])`,
   "gi",
 );
+const BARE_MONTH = new RegExp(`^(?:${MONTH})$`, "i");
+/** These may be people, unless they stand among other months. */
+const MONTH_OR_NAME = /^(?:jan|april|may|june?|august)$/i;
 /** Words that say what a file or folder holds, and not whose it is. */
 const CONTENTS = new RegExp(
-  String.raw`(?<![\p{L}\p{N}])(?:(?:my|spotify|apple|music|last[._]?fm|listenbrainz|extended|streaming|listening|account|recent|tracks|` +
+  String.raw`(?<![\p{L}\p{N}])(?:(?:my|spotify|apple|media|services|music|last[._]?fm|listenbrainz|extended|streaming|listening|account|recent|tracks|` +
     String.raw`history|activity|scrobbles|listens|spins|play(?:s|lists?)?|pages|logs?|exports?|data)[-_ ]*)+(?![\p{L}\p{N}])`,
   "giu",
 );
@@ -26,7 +29,7 @@ const without = (pattern: RegExp, text: string): string =>
   text.replace(pattern, "").replace(/^[-_ .]+|[-_ .]+$/g, "");
 
 /** The folders above a file that could be named after someone, outermost first. */
-function foldersOf(path: string): string[] {
+export function foldersOf(path: string): string[] {
   return dirname(resolve(path))
     .split(sep)
     .flatMap((folder) => {
@@ -46,8 +49,9 @@ export function ownersByPath(paths: string[], byFolder: boolean): string[] {
   // Among `user_1` to `user_3000`, the number in `user_2024` is not a year.
   const seriesOf = (path: string): string => resolve(path).replace(/\d+(?=[^/\\]*$)/g, "#");
   const numbered = new Set(paths.filter((path) => stemOf(path).search(PART) < 0).map(seriesOf));
+  const hasMonths = paths.map(stemOf).some((stem) => BARE_MONTH.test(stem) && !MONTH_OR_NAME.test(stem));
   const names = paths.map((path) => {
-    if (EXPORT_PART.test(basename(path))) return "";
+    if (EXPORT_PART.test(basename(path)) || (hasMonths && BARE_MONTH.test(stemOf(path)))) return "";
     return numbered.has(seriesOf(path)) ? stemOf(path) : without(PART, stemOf(path));
   });
   const isVague = (name: string): boolean => without(CONTENTS, name) === "";
@@ -90,10 +94,9 @@ export function nameOwners(files: InputFile[], column: string): void {
 }
 
 function ownersOf(files: InputFile[], column: string): string[] {
-  const byPath = ownersByPath(
-    files.map(({ path }) => path),
-    column === "user",
-  );
+  const paths = files.map(({ path }) => path);
+  // A station keeps its name from folder to folder, unless the very same file name is in two of them.
+  const byPath = ownersByPath(paths, column === "user" || new Set(paths.map(stemOf)).size < paths.length);
   const inside = new Map<string, Set<string>>();
   files.forEach(({ nameInside }, at) => {
     if (nameInside) cached(inside, byPath[at], () => new Set()).add(nameInside);
@@ -115,12 +118,12 @@ export function formerListenerKeys(files: InputFile[]): [former: string, key: st
           .split(sep)
           .findLast((folder) => !EXPORT_FOLDER.test(folder)) || "listener"
       : stemOf(path);
-  const owners = new Map<string, Set<string>>();
-  for (const { path, owner = "", matched } of files)
-    if (!("user" in matched)) cached(owners, formerOf(path), () => new Set()).add(owner);
-  const formers = new Map<string, string[]>();
-  for (const [former, keys] of owners) for (const key of keys) cached(formers, key, () => []).push(former);
-  return [...formers].flatMap(([key, [former, ...others]]): [string, string][] =>
-    others.length === 0 && former !== key && owners.get(former)?.size === 1 ? [[former, key]] : [],
+  const [owners, formers] = [new Map<string, Set<string>>(), new Map<string, Set<string>>()];
+  for (const { path, owner = "" } of files.filter(({ matched }) => !("user" in matched))) {
+    cached(owners, formerOf(path), () => new Set()).add(owner);
+    cached(formers, owner, () => new Set()).add(formerOf(path));
+  }
+  return [...owners].flatMap(([former, [key, rival]]): [string, string][] =>
+    !rival && former !== key && formers.get(key)?.size === 1 ? [[former, key]] : [],
   );
 }

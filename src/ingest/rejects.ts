@@ -78,9 +78,8 @@ const isFaulty = (cause: number): boolean => describeCause(cause).severity === "
 /** Names the first stray date of each of the first files that have one. */
 export async function strayDateNotes(files: InputFile[], list: RejectLister): Promise<string[]> {
   const notes: string[] = [];
-  for (const file of files
-    .filter(({ rejects }) => rejects.has(CAUSE.strayDate))
-    .slice(0, STRAY_FILES_NAMED)) {
+  const withStrays = files.filter(({ rejects }) => rejects.has(CAUSE.strayDate));
+  for (const file of withStrays.slice(0, STRAY_FILES_NAMED)) {
     const others = (file.rejects.get(CAUSE.strayDate) ?? 1) - 1;
     notes.push(
       `${await firstReject(file, list, (cause) => cause === CAUSE.strayDate)}. It was rejected` +

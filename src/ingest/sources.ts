@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { basename, dirname } from "node:path";
 import { HorotoneError } from "../core/errors.js";
 import { listFiles } from "../tables/files.js";
 import { cellText } from "../tables/table.js";
@@ -6,6 +7,7 @@ import { sqlText, type Workspace } from "../tables/workspace.js";
 import { countText } from "../text/numbers.js";
 import { ROUNDED_ID } from "../text/values.js";
 import type { InputFile } from "./input-files.js";
+import { EXPORT_PART } from "./owners.js";
 
 export interface InputPath {
   path: string;
@@ -13,8 +15,8 @@ export interface InputPath {
   label?: string;
   /** What was typed for it, label and all. */
   pattern: string;
-  /** It was named itself, and not found in a folder or by a glob. */
-  isNamed: boolean;
+  /** Whether it was named itself, or found in the folder of a service's export or in some other folder. */
+  place: "named" | "export" | "folder";
 }
 
 /** The files of one input. A path that exists, such as `year=2024/plays.csv`, is never cut at its `=`. */
@@ -26,12 +28,13 @@ export async function listInput(patterns: string[] = []): Promise<InputPath[]> {
       label && !existsSync(pattern.split(/[/\\]/, 1)[0]) && !/^[^/\\]*[*?].*[/\\]/.test(rest);
     const given = isLabelled ? rest : pattern;
     const paths = await listFiles([given]);
+    const exports = new Set(paths.filter((path) => EXPORT_PART.test(basename(path))).map(dirname));
     found.push(
       paths.map((path) => ({
         path,
         pattern,
         label: isLabelled ? label : undefined,
-        isNamed: path === given,
+        place: path === given ? "named" : exports.has(dirname(path)) ? "export" : "folder",
       })),
     );
   }

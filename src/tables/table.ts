@@ -26,6 +26,17 @@ export function unreadable(error: unknown, path: string): HorotoneError {
   return fileError(path, Number(line ?? 0), `cannot be read: ${cause}`, { cause: error });
 }
 
+/** A file has no header that meets the needs in `unmet`. `nearest` is the layout that came closest. */
+export class MissingColumns extends HorotoneError {
+  constructor(
+    readonly unmet: string[][],
+    readonly nearest: Layout,
+    { code, message }: HorotoneError,
+  ) {
+    super(code, message);
+  }
+}
+
 interface Attempt extends Table {
   schema: TableSchema;
   found: number;
@@ -38,12 +49,13 @@ function missingColumns({ path, layout, matched, schema, found }: Attempt, hasRo
     layout.isHeaderless || (hasRows && found < HEADER_WORDS)
       ? ` To use one of them, pass ${flag}HEADER. If the file has no header, name each column by its number, as in ${flag}1.`
       : ` To use one of them, pass ${flag}HEADER.`;
-  return fileError(
+  const error = fileError(
     path,
     layout.headerLine,
     `missing column ${unmet.map((need) => need.join(" or ")).join("; missing column ")}. ` +
       `The columns are: ${layout.headers.join(", ").slice(0, 400)}.${schema.overrides ? advice : ""}`,
   );
+  return new MissingColumns(unmet, layout, error);
 }
 
 /** Takes the first layout that has the columns needed. Returns undefined for a file or page with nothing in it. */

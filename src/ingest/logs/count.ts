@@ -34,6 +34,15 @@ export interface Span {
   endsAt: number;
 }
 
+interface CountOptions {
+  workspace: Workspace;
+  files: InputFile[];
+  span: Span;
+  itemCount: number;
+  drafts: Draft[];
+  sources?: ListenerSources;
+}
+
 /** Stands in for the parent of a rejected row, whose entity is then its cause. */
 const REJECTED = 2 ** 31 - 1;
 
@@ -61,21 +70,7 @@ function findCopies({ surveys }: Log): Set<number> {
 export async function countLog(
   log: Log,
   sink: PlaySink,
-  {
-    workspace,
-    files,
-    span,
-    itemCount,
-    drafts,
-    sources,
-  }: {
-    workspace: Workspace;
-    files: InputFile[];
-    span: Span;
-    itemCount: number;
-    drafts: Draft[];
-    sources?: ListenerSources;
-  },
+  { workspace, files, span, itemCount, drafts, sources }: CountOptions,
 ): Promise<Float64Array> {
   const itemPlays = new Float64Array(itemCount);
   const copies = findCopies(log);
@@ -90,7 +85,6 @@ export async function countLog(
   );
   const play: Play = { parent: -1, entity: 0, played: 0, player: 0, hits: 0, exposure: 0, file: 0, item: 0 };
   let duration = 0;
-  let isTrack = false;
 
   const hasHeard = log.files.some(({ heard }) => heard);
   const sql = `
@@ -118,12 +112,12 @@ export async function countLog(
         continue;
       }
       if (entity !== play.entity || play.parent < 0) {
-        isTrack = drafts[entity].kind === "Track";
-        duration = (isTrack && drafts[entity].details?.durationSeconds) || 0;
+        // An artist's rows may be different tracks, however close together they are.
+        duration = drafts[entity].kind === "Track" ? (drafts[entity].details?.durationSeconds ?? 0) : 1;
       }
       const goesOn =
         entity === play.entity &&
-        (played === play.played || (isSingle[file] && isTrack)) &&
+        (played === play.played || isSingle[file]) &&
         parent === play.parent &&
         player === play.player &&
         hits === play.hits &&
@@ -141,11 +135,8 @@ export async function countLog(
       const { report } = files[file];
       const isInside = played === 0 || (played >= span.startsAt && played < span.endsAt);
       if (isInside) sources?.see(parent, file);
-      if (
-        played === 0
-          ? isCopy[file]
-          : repeats.isRepeat(file, played, hasHeard ? (heard.getItem(row) ?? 0) : 0, duration)
-      ) {
+      const seconds = hasHeard ? (heard.getItem(row) ?? 0) : 0;
+      if (played === 0 ? isCopy[file] : repeats.isRepeat(file, played, seconds, duration)) {
         report.duplicate += tally;
         continue;
       }

@@ -4,6 +4,7 @@ import type { ListenerSource } from "../../core/ingest-report.js";
 import { plainHeader } from "../../tables/headers.js";
 import { countText } from "../../text/numbers.js";
 import type { InputFile } from "../input-files.js";
+import { foldersOf } from "../owners.js";
 
 /** Files of one source agree on these. Their other columns may come and go, as the keys of JSON do. */
 const SHAPE = ["user", "track_id", "artist_id", "artist", "title", "played_at", "plays"];
@@ -27,7 +28,10 @@ export class ListenerSources {
   constructor(private readonly files: InputFile[]) {
     for (const file of files.filter(({ input }) => input === "listens")) {
       const headers = SHAPE.map((column) => plainHeader(file.report.columns[column] ?? ""));
-      const shape = JSON.stringify([headers, file.owner ? "" : file.label]);
+      // A log is cut into files by date, but totals in folders of their own are separate sets.
+      const folders =
+        "played_at" in file.matched ? [] : foldersOf(file.path).filter((name) => !name.includes("="));
+      const shape = JSON.stringify([headers, file.owner ? [] : [file.label, folders]]);
       this.sourceOf[file.id] = cached(this.sources, shape, () => ({ files: [], listeners: 0, latest: -1 }));
       this.sourceOf[file.id].files.push(file);
     }
@@ -56,7 +60,7 @@ export class ListenerSources {
       const [example] = this.shared;
       throw new HorotoneError(
         "BAD_INPUT_FILE",
-        `${first.path} and ${second.path} have different columns but share listener ids, such as ${keys[example]} ` +
+        `${first.path} and ${second.path} look like different sets but share listener ids, such as ${keys[example]} ` +
           `(${countText(this.shared.size)} in all). If they are the same people, pass --join-listeners. If they are ` +
           `not, put a name before one source, as in --listens other=${second.path}, and its listeners become other:${keys[example]} and so on.`,
       );

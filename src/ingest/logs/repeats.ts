@@ -42,7 +42,9 @@ export class Repeats {
   isRepeat(file: number, played: number, heard: number, duration: number): boolean {
     const { step, atEnd } = this.clocks[file];
     const state = this.states[file];
-    const known = duration > 0 && duration <= LONGEST_TRACK_SECONDS ? duration : heard;
+    const length = duration > 0 && duration <= LONGEST_TRACK_SECONDS ? duration : heard;
+    // Someone who has heard most of a track may start it again before its end. Less may be one part of a play.
+    const known = heard > length / 2 ? Math.min(heard, length) : length;
     const seconds = known > 0 && known <= LONGEST_TRACK_SECONDS ? known : SHORTEST_PLAY_SECONDS;
     if (state.track !== this.track) {
       state.track = this.track;

@@ -8,10 +8,10 @@ import {
 } from "@duckdb/node-api";
 import { cached } from "../../core/cached.js";
 import { CAUSE, FLAW_CAUSES } from "../causes.js";
+import { isPersonalExport } from "../columns.js";
 import { DAY_SECONDS, LATEST_TIME } from "../../text/dates.js";
 import { CARD_COLUMNS, MENTION_COLUMNS } from "../identity/mention.js";
 import type { InputFile } from "../input-files.js";
-import { PERSONAL_EXPORT } from "../open-file.js";
 import { cellText, hasContent } from "../../tables/table.js";
 import {
   AMBIGUOUS_COUNT,
@@ -26,7 +26,9 @@ import { SHORTEST_PLAY_SECONDS } from "./repeats.js";
 
 /** A track that the listener cut short is a play from its half, or from this many seconds if its length is unknown. */
 const HALF_A_TRACK_SECONDS = 120;
-const SKIP_REASON = "skip|fwdbtn|backbtn|next|forward|previous|fail|error|thumbs?.?down";
+const SKIP_REASON = "skip|fwdbtn|backbtn|next|forward|previous|fail|error|thumbs?.?down|manually.selected";
+/** Reasons such as `auto_next` and `not_skipped` have those words, but mean that the track ran to its end. */
+const FINISHED_REASON = "(auto|no|un.?skip).*";
 const NOT_MUSIC =
   "(air|ad|spot|commercial)?.?break|ad(vert(isement)?)?|commercial|promo|spot|psa|podcast(.episode)?|episode|audiobook|" +
   "talk|news|weather|traffic|jingle|sweeper|liner|ident|(station|legal).?id|voice.?track|lyric.display";
@@ -116,6 +118,12 @@ class Cells {
     return `nullif(${this.number(heard.column, heard.perSecond > 1 ? "read_count" : "read_duration")} / ${heard.perSecond}, 'NaN')`;
   }
 
+  /** The length of the row's track in seconds, or null. */
+  length(): string {
+    if (this.has("duration_ms")) return `${this.number("duration_ms", "read_count")} / 1000`;
+    return this.has("duration") ? this.number("duration", "read_duration") : "NULL";
+  }
+
   matches(column: string, pattern: string): string {
     return this.has(column)
       ? `coalesce(regexp_full_match(trim(${this.text(column)}), '(?i)${pattern}'), false)`
@@ -124,8 +132,9 @@ class Cells {
 
   /** Whether the row says that the listener or a fault ended the track. */
   isCutShort(): string {
+    const reason = `${this.matches("end_reason", `.*(${SKIP_REASON}).*`)} AND NOT ${this.matches("end_reason", FINISHED_REASON)}`;
     const flagged = this.has("skipped") ? `coalesce(${this.flag("skipped")} = 1, false)` : "false";
-    return `(${this.matches("end_reason", `.*(${SKIP_REASON}).*`)} OR ${this.matches("type", "(track.?)?skip(ped)?")} OR ${flagged})`;
+    return `((${reason}) OR ${this.matches("type", "(track.?)?skip(ped)?")} OR ${flagged})`;
   }
 
   /** Cheaper than `isBlank`. Cells of spaces are caught when their names are read. */
@@ -159,16 +168,14 @@ const notCount = (value: string): string =>
 
 /** Rejects a row that was heard too briefly. A row that sums up several plays has no one reason for its end. */
 function skipCheck(cells: Cells, isSum: boolean): Check {
-  const length = cells.has("duration_ms")
-    ? `${cells.number("duration_ms", "read_count")} / 1000`
-    : cells.has("duration")
-      ? cells.number("duration", "read_duration")
-      : "NULL";
+  const length = cells.length();
   const half = `CASE WHEN ${length} BETWEEN 1 AND 480 THEN ${length} / 2 ELSE ${HALF_A_TRACK_SECONDS} END`;
+  // A track of under 30 seconds is a play when it is heard to its end.
+  const shortest = `CASE WHEN ${length} BETWEEN 10 AND ${SHORTEST_PLAY_SECONDS} THEN ${length} - 1 ELSE ${SHORTEST_PLAY_SECONDS} END`;
   const unfinished = isSum ? "false" : `${cells.isCutShort()} AND coalesce(heard < ${half}, true)`;
   // A log of events has a row for the start of each play, with no time played, and another for its end.
   const isStart = `heard IS NULL AND ${cells.has("end_reason") ? cells.matches("type", "play.?start") : "false"}`;
-  return [`heard < ${SHORTEST_PLAY_SECONDS} OR (${unfinished}) OR (${isStart})`, CAUSE.skipped];
+  return [`heard < ${shortest} OR (${unfinished}) OR (${isStart})`, CAUSE.skipped];
 }
 
 function spinPlan(cells: Cells, { owner }: InputFile): RowPlan {
@@ -236,6 +243,7 @@ function listenPlan(cells: Cells, { owner }: InputFile): RowPlan {
  * without a date), `hits`, `exposure`, `heard`, `player` and `cause`. `scan` supplies the cells, `file`, `owner` and `flaw`.
  */
 export function rowSql(file: InputFile, scan: string, alsoSelect = ""): string {
+  const { body } = file;
   const cells = new Cells(file);
   const planOf =
     file.input === "spins" ? spinPlan : file.input === "listens" ? listenPlan : artistStationPlan;
@@ -245,10 +253,7 @@ export function rowSql(file: InputFile, scan: string, alsoSelect = ""): string {
     ([ours, header]) => `${cells.text(ours)} = ${sqlText(header)}`,
   );
   const badDate = `NOT coalesce(seconds BETWEEN 1 AND ${LATEST_TIME}, false)`;
-  const isExport =
-    file.owner &&
-    cells.has("played_at") &&
-    file.layout.headers.some((header) => PERSONAL_EXPORT.test(header));
+  const isExport = file.owner && cells.has("played_at") && isPersonalExport(file.layout.headers);
   const checks: Check[] = [
     [file.layout.types ? "false" : headerCells.join(" AND "), CAUSE.header],
     [cells.matches("type", NOT_MUSIC), CAUSE.notMusic],
@@ -270,10 +275,7 @@ export function rowSql(file: InputFile, scan: string, alsoSelect = ""): string {
       plan.needsDate ? badDate : `CASE WHEN ${badDate} THEN NOT ${cells.isBlank("played_at")} END`,
       CAUSE.badDate,
     ],
-    [
-      file.body ? `seconds < ${file.body.startsAt} OR seconds >= ${file.body.endsAt}` : "false",
-      CAUSE.strayDate,
-    ],
+    [body ? `seconds < ${body.startsAt} OR seconds >= ${body.endsAt}` : "false", CAUSE.strayDate],
     ...plan.checks,
     [notCount("hits"), CAUSE.badCount],
   ];
