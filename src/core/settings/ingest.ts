@@ -4,10 +4,7 @@ export const ingestSettings = z.object({
   lookbackDays: z.int().positive().default(183).describe("Days of logs to use"),
   asOf: z.iso.date().optional().describe("Last day of the window (default: the newest play)"),
   column: z.array(z.string()).default([]).describe("Match a column by its header, as in station=channelId"),
-  joinListeners: z
-    .boolean()
-    .optional()
-    .describe("A listener id means the same person in files with different columns"),
+  joinListeners: z.boolean().optional().describe("A listener id means the same person in every set of files"),
   dateOrder: z
     .enum(["day-first", "month-first"])
     .optional()
