@@ -84,7 +84,9 @@ export class Combination {
       for (const entity of tally.touched.subarray(0, tally.size)) tally.values[entity] *= fame(entity);
     }
 
-    const ownTracks = new Set(kind === "Track" ? liked.flatMap(({ entity }) => graph.tracksBy(entity)) : []);
+    // A history of tracks may lead to more by its artists, but one track asks for others like it.
+    const ownArtists = liked.flatMap(({ entity }) => (areFew ? graph.artistsOf(entity) : entity));
+    const ownTracks = new Set(kind === "Track" ? ownArtists.flatMap((artist) => graph.tracksBy(artist)) : []);
     const own = { share: parameters.ownShare, floor: 0 };
     const stations = areFew && routes.quotas.size > 0 ? routes.quotas : undefined;
     const tasteOf = tasteQuotas(graph, placed, parameters);

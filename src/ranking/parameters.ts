@@ -14,7 +14,7 @@ export const PARAMETERS = {
   kinship: 100,
   /** Lists of artists use this share of the sharpness that the vectors were trained with. */
   artistSoftening: 0.625,
-  /** A seed artist's own tracks take at most this share of the places. */
+  /** The tracks of the seeds' own artists take at most this share of the places. */
   ownShare: 0.25,
   /** A station's item waits for others only while they have this share of its score. For a taste's, it is squared. */
   quotaFloor: 0.3,

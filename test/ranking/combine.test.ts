@@ -20,6 +20,10 @@ describe("seeds", () => {
     expect(inScene(items, "metal") + inScene(items, "folk")).toBe(10);
   });
 
+  it("gives a track's own artist one place in four", () => {
+    expect(inScene(tracksFor({ "metal 0/0": 1 }), "metal 0/")).toBeLessThanOrEqual(3);
+  });
+
   it("gives the smaller of two tastes its share", () => {
     const history = [
       ...[0, 1, 2, 3, 4, 5, 6].map((at) => `metal ${at}/1`),
