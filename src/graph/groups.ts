@@ -28,9 +28,11 @@ export function primaryGroups(graph: Graph, entity: number): number[] {
   return chosen === undefined ? builtGroups(graph, entity) : chosen === null ? [] : [chosen];
 }
 
-/** The artists whose primary genre an editor has set or removed. */
-export function artistsWithCorrectedGenre(graph: Graph): Pick<ReadonlySet<number>, "has" | "size"> {
-  return graph.overlay.genres;
+/** The artists whom an editor has given another primary genre than the build's, or none. */
+export function artistsWithCorrectedGenre(graph: Graph): ReadonlySet<number> {
+  const differs = (artist: number): boolean =>
+    primaryGroups(graph, artist)[0] !== builtGroups(graph, artist)[0];
+  return new Set([...graph.overlay.genres.keys()].filter(differs));
 }
 
 /** A station's format, or the primary genre of an artist or track. A track without its own has its lead artist's. */

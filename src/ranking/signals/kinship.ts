@@ -40,7 +40,7 @@ class GenreLists {
   /** An editor's choice replaces the first of an artist's listed genres, or all of them if it is not among them. */
   genresOf(graph: Graph, artist: number): Genres {
     const listed = graph.isProvisional(artist) ? [] : this.listed(artist);
-    if (!artistsWithCorrectedGenre(graph).has(artist)) return listed;
+    if (!graph.once(artistsWithCorrectedGenre).has(artist)) return listed;
     const chosen = primaryGroups(graph, artist).map((genre) => graph.key(genre));
     return listed.includes(chosen[0]) ? [...new Set([...chosen, ...listed.slice(1)])] : chosen;
   }
@@ -104,7 +104,7 @@ export function weighByGenre(graph: Graph, seeds: readonly Seed[], boost: number
   if (ofSeeds.some((artists) => artists.length === 0)) return;
   const own = ofSeeds.flat();
   const { of, ofListed } = lists.kinshipTo(own.map((artist) => lists.genresOf(graph, artist)));
-  const corrected = artistsWithCorrectedGenre(graph);
+  const corrected = graph.once(artistsWithCorrectedGenre);
   const leadOf = (entity: number): number =>
     entity < leads.length ? leads[entity] : (graph.artistsOf(entity)[0] ?? entity);
   const kinshipOf = (artist: number): number => {
