@@ -16,10 +16,11 @@ export function commandLine(pid: number): Promise<string> {
   return text.catch(() => "");
 }
 
-/** Whether it has let go of its files and ports. A killed process loses its command line before its last thread ends. */
+/** Whether it has let go of its files and ports, which a killed process does well after it loses its command line. */
 export async function hasEnded(pid: number): Promise<boolean> {
-  if ((await commandLine(pid)) !== "") return false;
-  return !IS_LINUX || (await readdir(`/proc/${pid}/task`).catch(() => [])).length <= 1;
+  if (!IS_LINUX) return (await commandLine(pid)) === "";
+  const status = await readFile(`/proc/${pid}/status`, "utf8").catch(() => "");
+  return status === "" || (/^State:\s+[ZX]/m.test(status) && /^Threads:\s+[01]$/m.test(status));
 }
 
 /** Where a process's working folder is now, even if it has been moved. Null if it has been deleted. */
