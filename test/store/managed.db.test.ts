@@ -67,6 +67,18 @@ describe("the managed server", () => {
     expect(await commandLine((await serverStatus(home)).pid!)).not.toContain(password);
   });
 
+  it("is not waited for while it is suspended", async () => {
+    const { pid } = await serverStatus(home);
+    process.kill(pid!, "SIGSTOP");
+    onTestFinished(() => void process.kill(pid!, "SIGCONT"));
+    const began = Date.now();
+    const results = await Promise.all(["credentials", "start"].map((name) => runCli(["db", name], env)));
+    expect(results).toMatchObject(
+      Array(2).fill({ code: 1, stderr: expect.stringContaining("not answering") }),
+    );
+    expect(Date.now() - began).toBeLessThan(15_000);
+  });
+
   it("fails reads after a kill, then comes back on its port with its data", async () => {
     store = await openStore({ ...databaseSettings.parse({}), home }, () => {});
     await release("a");

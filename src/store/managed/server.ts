@@ -25,6 +25,11 @@ export interface ServerStatus {
   folder: string;
 }
 
+interface LiveServer extends ServerRecord {
+  /** This command launched it, so it may be slow to answer but has hardly been suspended. */
+  isNew: boolean;
+}
+
 function credentialsOf({ port, password }: ServerRecord): Credentials {
   return { uri: `bolt://${LOOPBACK}:${port}`, username: "neo4j", password, database: "neo4j" };
 }
@@ -72,12 +77,16 @@ async function startFailure(folder: string, problem: string): Promise<HorotoneEr
  * Waits until a query succeeds, since an open port is not enough. Returns the reason instead if the database has
  * failed inside a live server, as it does when the disk is full.
  */
-async function waitUntilReady(folder: string, record: ServerRecord): Promise<string | undefined> {
+async function waitUntilReady(folder: string, record: LiveServer): Promise<string | undefined> {
   const database = new Database(credentialsOf(record));
   const system = new Database({ ...credentialsOf(record), database: "system" });
   const deadline = Date.now() + START_TIMEOUT_MS;
   try {
     while (!(await database.answers())) {
+      if (database.silent && !record.isNew) {
+        const message = `Neo4j (pid ${record.pid}) is running but not answering, and may be suspended. \`horotone db stop\` ends it.`;
+        throw new HorotoneError("STORE_UNAVAILABLE", message);
+      }
       const [failure] = await system.read<{ reason: string }>("read/failure").catch(() => []);
       if (failure) return failure.reason;
       if (await hasEnded(record.pid!)) throw await startFailure(folder, "stopped while starting");
@@ -96,14 +105,15 @@ async function ensureRunning(
   failed: ServerRecord | undefined,
   settings: ManagedSettings,
   note: (line: string) => void,
-): Promise<ServerRecord> {
+): Promise<LiveServer> {
   const known = await readRecord(folder);
   for (const server of await findServers(folder, known?.pid)) {
-    if (known && !server.displaced && server.pid !== failed?.pid) return { ...known, pid: server.pid };
+    if (known && !server.displaced && server.pid !== failed?.pid)
+      return { ...known, pid: server.pid, isNew: false };
     if (server.displaced) note(`Stopping the Neo4j (pid ${server.pid}) whose home was moved or deleted.`);
     await terminate(server);
   }
-  return launch(folder, known, settings, note);
+  return { ...(await launch(folder, known, settings, note)), isNew: true };
 }
 
 /** Starts the home's server unless it is running, and waits until it answers. A failed one is restarted once. */
