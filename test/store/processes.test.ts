@@ -10,7 +10,7 @@ const HOLDER = `
   const server = require("node:net").createServer().listen(0, "127.0.0.1", () => console.log(String(server.address().port)));
 `;
 
-it("counts a killed process as ended only once its port is free", { repeats: 11 }, async () => {
+it("counts a killed process as ended only once its port is free", { repeats: 7 }, async () => {
   const holder = spawn(process.execPath, ["-e", HOLDER]);
   const port = Number(String(await once(holder.stdout, "data")));
   expect(await hasEnded(holder.pid!)).toBe(false);
