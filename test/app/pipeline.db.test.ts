@@ -125,7 +125,7 @@ it("keeps those vectors through a rebuild of the same data", async () => {
 });
 
 it("trains afresh on unrelated data, and explains a station that has only old plays", async () => {
-  const rows = ["K,A,One,2026-01-01", "K,A,One,2026-01-02", "K,B,Two,2026-01-02", "OLD,B,Two,2020-01-02"];
+  const rows = ["K,A,One,2026-01-01", "K,A,One,2026-01-02", "K,B,Two,2026-01-02", "OLD,B,Two,2025-05-02"];
   writeFileSync(few, ["station,artist,title,played_at", ...rows].join("\n"));
   const { quality } = await horotone("build", "--spins", few, "--force");
   expect(quality.medianDepth.Station).toBeGreaterThan(0);
@@ -137,6 +137,6 @@ it("trains afresh on unrelated data, and explains a station that has only old pl
   );
   expect(explainLink).toEqual({
     outcome: "OUTSIDE_WINDOW",
-    outsideWindow: { plays: 1, lastPlayed: "2020-01-02" },
+    outsideWindow: { plays: 1, lastPlayed: "2025-05-02" },
   });
 });

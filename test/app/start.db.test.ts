@@ -74,7 +74,7 @@ it("keeps a rollback through a restart on the same files, and through training",
   expect(bad).not.toBe(good);
   await server.store.activate(good);
   expect(await start("--spins", spins, "--force")).toMatch(
-    new RegExp(`${bad}.*rolled back.*Serving build ${good}`, "s"),
+    new RegExp(`${bad}.*rolled back.*The active build is ${good}`, "s"),
   );
   expect(await activeId()).toBe(good);
 
@@ -115,7 +115,7 @@ it("applies a waiting merge and split once, but builds for no block", async () =
 
   expect(await start()).toMatch(/will apply 2 editorial corrections. Give `start` the logs/);
   await server.store.withBuildLock(async () =>
-    expect(await start("--spins", spins)).toContain(`Serving build ${before}`),
+    expect(await start("--spins", spins)).toContain(`The active build is ${before}`),
   );
   expect(await start("--spins", spins)).toContain("Building, to apply 2 editorial corrections");
   expect(await artists()).toEqual(["LUSH", "Low", "Lush", "Slowdive"]);

@@ -72,7 +72,7 @@ async function buildIfNeeded(invocation: Invocation<BuildFlags>): Promise<BuildR
     note(
       `The next build will apply ${corrections}.${hasFiles ? "" : " Give `start` the logs to make it now."}`,
     );
-  note(`Serving build ${active.id}`);
+  note(`The active build is ${active.id}`);
   return active;
 }
 
