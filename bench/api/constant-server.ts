@@ -15,7 +15,10 @@ const schema = buildSchema(`
 const { artist } = JSON.parse(process.argv[2]);
 schema.getQueryType()!.getFields().artist.resolve = () => artist;
 
-const emptyStore = { state: async () => ({ activeBuildId: null, editorialRevision: 0 }) } as Store;
+const emptyStore = {
+  database: {},
+  state: async () => ({ activeBuildId: null, editorialRevision: 0 }),
+} as Store;
 const config = configSchema.parse({ port: 0, home: tmpdir(), tokenSecret: crypto.randomUUID() });
 const { url } = await startServer(emptyStore, config, { schema });
 console.log(JSON.stringify({ url }));
