@@ -69,7 +69,7 @@ export class Combination {
       sources.evidence ? routes : { routes: [], added: routes.added },
       Math.min(LIMITS.votesRead[kind], LIMITS.votesPerSeed * liked.length),
     );
-    const rowOf = evidence.cast(tally);
+    evidence.cast(tally);
     const placed = liked.filter(({ entity }) => !isOrphan(graph.vector(entity)));
     const closeness = sources.vectors && this.castCloseness(graph, kind, placed, routes.backedSeeds, tally);
     for (const [merged, survivor] of graph.merges())
@@ -88,7 +88,7 @@ export class Combination {
     const ownArtists = liked.flatMap(({ entity }) => (areFew ? graph.artistsOf(entity) : entity));
     const ownTracks = new Set(kind === "Track" ? ownArtists.flatMap((artist) => graph.tracksBy(artist)) : []);
     const own = { share: parameters.ownShare, floor: 0 };
-    const stations = areFew && routes.quotas.size > 0 ? routes.quotas : undefined;
+    const rowOf = areFew && routes.quotas.size > 0 ? evidence.strongestRows() : undefined;
     const tasteOf = tasteQuotas(graph, placed, parameters);
     const enforce = (quotaOf: (entity: number) => Quota | undefined): void => {
       if (!tasteOf || !areFew || ownTracks.size === 0) return enforceQuotas(tally, quotaOf);
@@ -96,8 +96,8 @@ export class Combination {
       for (const taste of new Set(placed.map(({ entity }) => tasteOf(entity))))
         enforceQuotas(tally, quotaOf, (entity) => tasteOf(entity) === taste);
     };
-    if (stations || ownTracks.size > 0)
-      enforce((entity) => (ownTracks.has(entity) ? own : stations?.get(rowOf(entity) ?? -1)));
+    if (rowOf || ownTracks.size > 0)
+      enforce((entity) => (ownTracks.has(entity) ? own : routes.quotas.get(rowOf?.(entity) ?? -1)));
     if (tasteOf) enforceQuotas(tally, tasteOf);
     // An added vote aims at a place in the list as it is served. A whole new album still has to wait its turn.
     evidence.castAdded(tally, parameters.addedPlace, Math.hypot(...liked.map(({ weight }) => weight)));

@@ -44,19 +44,23 @@ export class EvidenceVotes {
     this.depth = Math.max(MIN_DEPTH, Math.floor(budget / stations));
   }
 
-  /** Adds the votes to `tally`. Returns the row that gave each entity the most, which holds until the build's next query. */
-  cast(tally: Tally): (entity: number) => number | undefined {
+  cast(tally: Tally): void {
+    for (const shared of this.shared) {
+      const { items, strengths } = this.votesOf(shared);
+      for (let at = 0; at < items.length; at++) tally.add(items[at], shared.weight * strengths[at]);
+    }
+  }
+
+  /** The row that gave each entity its strongest vote. The answer holds until the next query of the build. */
+  strongestRows(): (entity: number) => number | undefined {
     const { strongest, rows } = this.graph.asBuilt.once(attribution);
     const { values } = strongest.reset(this.graph.count);
     for (const shared of this.shared) {
-      const { row, weight } = shared;
       const { items, strengths } = this.votesOf(shared);
       for (let at = 0; at < items.length; at++) {
-        const entity = items[at];
-        const vote = weight * strengths[at];
-        tally.add(entity, vote);
-        if (vote > values[entity]) rows[entity] = row;
-        strongest.add(entity, vote - values[entity]);
+        const gain = shared.weight * strengths[at] - values[items[at]];
+        if (gain > 0) rows[items[at]] = shared.row;
+        strongest.add(items[at], gain);
       }
     }
     return (entity) => (values[entity] > 0 ? rows[entity] : undefined);
