@@ -1,6 +1,7 @@
 import { cached } from "../core/cached.js";
+import { DAY_SECONDS } from "../core/time.js";
 import { fileError } from "../tables/file-errors.js";
-import { DateReader, DAY_SECONDS, dayText, settleDateOrder, type DateOrder } from "../text/dates.js";
+import { DateReader, dayText, settleDateOrder, type DateOrder } from "../text/dates.js";
 import { cleanText, foldName } from "../text/names.js";
 import { readTable, type TableRow } from "../tables/read-table.js";
 import { readDecimal } from "../text/values.js";

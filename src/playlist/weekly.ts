@@ -1,8 +1,9 @@
+import { DAY_SECONDS } from "../core/time.js";
 import type { Graph } from "../graph/graph.js";
 import type { Seed } from "../ranking/recommender.js";
 import type { ListenerPlay } from "../core/store.js";
 import { unitHash } from "../math/unit-hash.js";
-import { DAY_SECONDS, dayText } from "../text/dates.js";
+import { dayText } from "../text/dates.js";
 import type { ListItem } from "./select.js";
 
 const HALF_LIFE_DAYS = 30;

@@ -1,9 +1,10 @@
 import type { BuildRecord, StationEvidence } from "../core/build.js";
 import type { Window } from "../core/counts.js";
 import { Outcome } from "../core/links.js";
+import { DAY_SECONDS } from "../core/time.js";
 import { modelOf, priorOf, type Belief, type ConjugateModel } from "../links/models.js";
 import { passMark } from "../links/scores.js";
-import { DAY_SECONDS, dayText } from "../text/dates.js";
+import { dayText } from "../text/dates.js";
 import type { Candidate } from "./candidate.js";
 import type { CandidateEvidence, CountedChild, Distribution, Shortfall } from "./explanation.js";
 import { moreHitsNeeded } from "./shortfall.js";

@@ -1,5 +1,5 @@
 import type { InputKind } from "../core/counts.js";
-import { DAY_SECONDS } from "../text/dates.js";
+import { DAY_SECONDS } from "../core/time.js";
 import { apportion, logNormals, type Habit, type World } from "./world.js";
 
 /** A CSV file. No generated cell needs quoting. */

@@ -1,7 +1,7 @@
 import { HorotoneError } from "../core/errors.js";
+import { DAY_SECONDS } from "../core/time.js";
 import { foldName } from "./names.js";
 
-export const DAY_SECONDS = 86_400;
 export type DateOrder = "day-first" | "month-first";
 
 /** Play times are kept as unsigned 32-bit seconds, and 0 stands for "no date". This is 2100-01-01. */

@@ -1,6 +1,5 @@
 import { z } from "zod";
-
-const DAY_SECONDS = 24 * 3600;
+import { DAY_SECONDS } from "../time.js";
 
 export const accessSettings = z.object({
   tokenSecret: z

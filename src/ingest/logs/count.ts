@@ -1,5 +1,5 @@
 import type { DuckDBVector } from "@duckdb/node-api";
-import { DAY_SECONDS } from "../../text/dates.js";
+import { DAY_SECONDS } from "../../core/time.js";
 import type { Draft } from "../identity/drafts.js";
 import { reject, type InputFile } from "../input-files.js";
 import type { Workspace } from "../../tables/workspace.js";

@@ -1,4 +1,4 @@
-import { DAY_SECONDS } from "../../text/dates.js";
+import { DAY_SECONDS } from "../../core/time.js";
 
 /** Spotify counts a stream as a play from 30 seconds on. */
 export const SHORTEST_PLAY_SECONDS = 30;

@@ -7,9 +7,10 @@ import {
   type DuckDBValue,
 } from "@duckdb/node-api";
 import { cached } from "../../core/cached.js";
+import { DAY_SECONDS } from "../../core/time.js";
 import { CAUSE, FLAW_CAUSES } from "../causes.js";
 import { isPersonalExport } from "../columns.js";
-import { DAY_SECONDS, LATEST_TIME } from "../../text/dates.js";
+import { LATEST_TIME } from "../../text/dates.js";
 import { CARD_COLUMNS, MENTION_COLUMNS } from "../identity/mention.js";
 import type { InputFile } from "../input-files.js";
 import { cellText, hasContent } from "../../tables/table.js";

@@ -1,7 +1,8 @@
 import { cached } from "../../core/cached.js";
 import type { Counts, OutsideWindow } from "../../core/counts.js";
 import { refText, type RefText } from "../../core/kinds.js";
-import { DAY_SECONDS, dayText } from "../../text/dates.js";
+import { DAY_SECONDS } from "../../core/time.js";
+import { dayText } from "../../text/dates.js";
 import type { Draft } from "../identity/drafts.js";
 import { Column } from "./column.js";
 import type { Play, PlaySink } from "./count.js";

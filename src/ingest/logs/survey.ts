@@ -1,5 +1,6 @@
 import type { IngestSettings } from "../../core/settings/ingest.js";
-import { DAY_SECONDS, settleDateOrder } from "../../text/dates.js";
+import { DAY_SECONDS } from "../../core/time.js";
+import { settleDateOrder } from "../../text/dates.js";
 import { CARD_COLUMNS } from "../identity/mention.js";
 import type { InputFile } from "../input-files.js";
 import { unreadable } from "../../tables/table.js";

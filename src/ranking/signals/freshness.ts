@@ -1,10 +1,10 @@
 import type { BuildEvidence } from "../../core/build.js";
 import type { RankedKind } from "../../core/ranker-model.js";
+import { DAY_SECONDS } from "../../core/time.js";
 import type { Graph } from "../../graph/graph.js";
 import { eachLogged } from "../../links/histories.js";
 import { sum } from "../../math/arrays.js";
 import type { Tally } from "../../math/tally.js";
-import { DAY_SECONDS } from "../../text/dates.js";
 import type { Seed } from "../recommender.js";
 
 type Dated = Pick<BuildEvidence, "entities" | "listeners" | "linkSet" | "window">;
